@@ -1,0 +1,36 @@
+package dev.ambit.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A thread's pointer to its current frame. Only that thread writes it, once it has started. */
+public class Cell {
+  /** Null in the root: storing null costs no collector barrier, and a new cell needs no set-up. */
+  public @Nullable Frame frame;
+
+  /** Whether change listeners are kept from running on this thread. */
+  public boolean muted;
+
+  public Cell() {}
+
+  /** Returns the calling thread's cell. */
+  public static Cell current() {
+    return Host.INSTANCE.cell();
+  }
+
+  /** Returns the frame that work handed off at this moment should run in. */
+  public final @Nullable Frame capture() {
+    Frame current = frame;
+    return current instanceof EnteredFrame entered ? entered.plain : current;
+  }
+
+  /** Makes a frame current, and tells the listeners if that changes the scope. */
+  public final void switchTo(@Nullable Frame next) {
+    Frame left = frame;
+    if (left != next) {
+      frame = next;
+      if (ChangeListeners.any()) {
+        ChangeListeners.announce(this, Frame.scopeOf(next), Frame.scopeOf(left));
+      }
+    }
+  }
+}

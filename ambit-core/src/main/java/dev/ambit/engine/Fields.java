@@ -1,0 +1,17 @@
+package dev.ambit.engine;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Finds handles for the engine's own fields. */
+final class Fields {
+  private Fields() {}
+
+  static VarHandle handle(MethodHandles.Lookup lookup, Class<?> owner, String name, Class<?> type) {
+    try {
+      return lookup.findVarHandle(owner, name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.ambit.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the engine needs from its surroundings, and does differently under the agent. */
+public abstract class Host {
+  /** Raise this whenever a signature of this package that other packages use changes. */
+  public static final int LINKAGE = 1;
+
+  /** Whether this is the agent's copy of the engine. */
+  public static final boolean AGENT = Host.class.getModule() == Object.class.getModule();
+
+  /** The only instance. */
+  public static final Host INSTANCE = AGENT ? agentHost() : new Standalone();
+
+  protected Host() {}
+
+  /** Returns the calling thread's cell. */
+  public abstract Cell cell();
+
+  /** Returns the scope that a thread belongs to. */
+  public abstract ScopeState scopeOf(Thread thread);
+
+  /** Returns the threads that are now running in an operation, as far as they can be seen. */
+  public abstract List<Thread> threadsIn(OperationState operation);
+
+  /** Called before each scope is made. */
+  public abstract void prepareForScopes();
+
+  /** Refuses a caller that was compiled against another version of the engine. */
+  public static void link(int linkage) {
+    if (linkage != LINKAGE) {
+      throw new LinkageError(
+          "Ambit's jars are of versions that do not fit together (linkage "
+              + linkage
+              + " against "
+              + LINKAGE
+              + "). Use the same version of ambit-agent.jar, ambit-core and every other Ambit jar.");
+    }
+  }
+
+  /** Throws unless the agent is active. */
+  public static void requireAgent(String feature) {
+    if (!AGENT) {
+      throw new IllegalStateException(
+          feature + " needs Ambit's agent. Start the JVM with -javaagent:/path/to/ambit-agent.jar");
+    }
+  }
+
+  private static Host agentHost() {
+    try {
+      return Class.forName("java.lang.AmbitAgentHost")
+          .asSubclass(Host.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("ambit-agent.jar is incomplete", e);
+    }
+  }
+
+  private static final class Standalone extends Host {
+    private static final ThreadLocal<Cell> CELLS = ThreadLocal.withInitial(Cell::new);
+
+    @Override
+    public Cell cell() {
+      return CELLS.get();
+    }
+
+    @Override
+    public ScopeState scopeOf(Thread thread) {
+      return ScopeState.ROOT;
+    }
+
+    @Override
+    public List<Thread> threadsIn(OperationState operation) {
+      return new ArrayList<>();
+    }
+
+    @Override
+    public void prepareForScopes() {}
+  }
+}

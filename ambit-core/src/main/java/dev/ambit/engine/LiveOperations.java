@@ -1,0 +1,85 @@
+package dev.ambit.engine;
+
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operations that have not ended. They are held weakly, so one that its owner forgot is not
+ * kept. One timer, which runs only while some operation is closed but held, finds those that
+ * linger.
+ */
+public final class LiveOperations {
+  private static final int STRIPES = 16;
+  private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long PATIENCE_NANOS =
+      TimeUnit.SECONDS.toNanos(Long.getLong("ambit.lingerWarningSeconds", 60));
+
+  private static final List<Chain<Member>> MEMBERS = stripes();
+  private static final ReferenceQueue<OperationState> FORGOTTEN = new ReferenceQueue<>();
+  private static final AtomicBoolean SWEEP_IS_DUE = new AtomicBoolean();
+
+  private static final class Member extends WeakReference<OperationState> {
+    @Nullable Runnable link;
+
+    Member(OperationState operation) {
+      super(operation, FORGOTTEN);
+    }
+  }
+
+  private LiveOperations() {}
+
+  private static List<Chain<Member>> stripes() {
+    List<Chain<Member>> stripes = new ArrayList<>();
+    for (int i = 0; i < STRIPES; i++) {
+      stripes.add(new Chain<>());
+    }
+    return stripes;
+  }
+
+  /** Adds an operation, and returns its removal. */
+  static Runnable add(OperationState operation) {
+    for (Reference<?> forgotten; (forgotten = FORGOTTEN.poll()) != null; ) {
+      Objects.requireNonNull(((Member) forgotten).link).run();
+    }
+    Member member = new Member(operation);
+    member.link = MEMBERS.get(ThreadLocalRandom.current().nextInt(STRIPES)).add(member);
+    return Objects.requireNonNull(member.link);
+  }
+
+  /** Returns the operations that have not ended, in no order. */
+  public static List<OperationState> snapshot() {
+    List<OperationState> live = new ArrayList<>();
+    for (Chain<Member> stripe : MEMBERS) {
+      for (Member member : stripe.snapshot()) {
+        OperationState operation = member.get();
+        if (operation != null) {
+          live.add(operation);
+        }
+      }
+    }
+    return live;
+  }
+
+  static void watchForLingering() {
+    if (!SWEEP_IS_DUE.get() && SWEEP_IS_DUE.compareAndSet(false, true)) {
+      Background.after(SWEEP_NANOS, LiveOperations::sweep);
+    }
+  }
+
+  private static synchronized void sweep() {
+    SWEEP_IS_DUE.set(false);
+    for (OperationState operation : snapshot()) {
+      if (operation.warnIfLingering(PATIENCE_NANOS)) {
+        watchForLingering();
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.ambit.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A variable with one value for each task. Inside a scope its values are part of the frame. */
+public final class TaskSlot {
+  /** Each thread's values in the root, where hand-offs do not capture them. */
+  private static final ThreadLocal<@Nullable Binding @Nullable []> ROOT_VALUES =
+      new ThreadLocal<>();
+
+  /** The one value that is part of the frame even in the root; see {@link #setCarried}. */
+  private static final Key CARRIED = new Key(TaskSlot.class);
+
+  // Each is set before the first such value exists, and spares programs without one a look-up.
+  // A thread can meet a value only after the write that made it, so neither need be volatile.
+  private static boolean anyRootValue;
+  private static boolean anyCarried;
+
+  private final Key key = new Key(this);
+
+  public TaskSlot() {}
+
+  /** Returns the calling task's value. */
+  public @Nullable Object get() {
+    Frame frame = Cell.current().frame;
+    Binding binding = Bindings.find(isRoot(frame) ? rootValues() : Frame.valuesOf(frame), key);
+    return binding == null ? null : binding.constant();
+  }
+
+  /** Sets the calling task's value; null unsets it. */
+  public void set(@Nullable Object value) {
+    Cell cell = Cell.current();
+    if (!isRoot(cell.frame)) {
+      cell.frame = with(cell.frame, key, value);
+      return;
+    }
+    @Nullable Binding[] values = Bindings.with(rootValues(), key, bind(key, value));
+    if (values != Bindings.NONE) {
+      anyRootValue = true;
+      ROOT_VALUES.set(values);
+    } else if (anyRootValue) {
+      ROOT_VALUES.set(null);
+    }
+  }
+
+  /** Returns a frame's carried value. */
+  public static @Nullable Object carried(@Nullable Frame frame) {
+    Binding binding = anyCarried ? Bindings.find(Frame.valuesOf(frame), CARRIED) : null;
+    return binding == null ? null : binding.constant();
+  }
+
+  /**
+   * Sets the value that follows the calling code wherever it goes: across hand-offs even in the
+   * root, and into scopes that it enters by hand. It says where captured output goes.
+   */
+  public static void setCarried(@Nullable Object value) {
+    anyCarried = true;
+    Cell cell = Cell.current();
+    cell.frame = with(cell.frame, CARRIED, value);
+  }
+
+  static @Nullable Frame carryInto(@Nullable Frame target, @Nullable Frame caller) {
+    Object carried = carried(caller);
+    return carried == null ? target : with(target, CARRIED, carried);
+  }
+
+  /** Returns all the values that the calling task, which is in the given frame, can see. */
+  static @Nullable Binding[] currentValues(@Nullable Frame frame) {
+    if (!isRoot(frame)) {
+      return Frame.valuesOf(frame);
+    }
+    Object carried = carried(frame);
+    return carried == null
+        ? rootValues()
+        : Bindings.with(rootValues(), CARRIED, bind(CARRIED, carried));
+  }
+
+  private static boolean isRoot(@Nullable Frame frame) {
+    return frame == null || frame.scope == ScopeState.ROOT;
+  }
+
+  private static @Nullable Binding[] rootValues() {
+    @Nullable Binding[] values = anyRootValue ? ROOT_VALUES.get() : null;
+    return values == null ? Bindings.NONE : values;
+  }
+
+  private static @Nullable Frame with(@Nullable Frame frame, Key key, @Nullable Object value) {
+    @Nullable Binding[] old = Frame.valuesOf(frame);
+    @Nullable Binding[] values = Bindings.with(old, key, bind(key, value));
+    return values == old ? frame : Frame.withValues(frame, values);
+  }
+
+  private static @Nullable Binding bind(Key key, @Nullable Object value) {
+    return value == null ? null : new Binding(key, value);
+  }
+}

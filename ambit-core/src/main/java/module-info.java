@@ -1,0 +1,8 @@
+/** Scopes, their state and operations. Start at {@link dev.ambit.Scope}. */
+module dev.ambit {
+  requires static transitive org.jspecify;
+
+  exports dev.ambit;
+  exports dev.ambit.engine to
+      dev.ambit.coroutines;
+}

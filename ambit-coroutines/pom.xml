@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ambit</groupId>
+    <artifactId>ambit-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ambit-coroutines</artifactId>
+  <name>Ambit coroutines</name>
+  <description>Generators, fibers and a coroutine loop that keep their scope.</description>
+</project>
