@@ -8,7 +8,6 @@ import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Host;
 import dev.ambit.engine.Ticket;
 import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
@@ -134,7 +133,6 @@ final class PropagatingExecutor extends AbstractExecutorService {
       if (ifDiscarded != null) {
         ifDiscarded.clean();
       }
-      Reference.reachabilityFence(this);
     }
 
     @Override
