@@ -12,4 +12,67 @@
   <artifactId>ambit-conformance</artifactId>
   <name>Ambit conformance</name>
   <description>Black-box tests of the built jars, in forked JVMs.</description>
+
+  <properties>
+    <!-- Java 17 class files against JDK 25's library, so that a scenario can call what its minimum JDK has. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+
+    <!-- Servers, clients and pools -->
+
+    <!-- Reactive libraries, futures and coroutines -->
+
+    <!-- Peers -->
+
+    <!-- Deployments -->
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Legs: each copies another version of a library to target/legs/NAME, in process-test-classes. -->
+
+          <!-- Deployments -->
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
