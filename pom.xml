@@ -49,7 +49,10 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <ambit.agent.jar>${maven.multiModuleProjectDirectory}/ambit-agent/target/ambit-agent.jar</ambit.agent.jar>
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <!-- Scopes, frames, threads and tasks are compared by identity throughout. -->
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ReferenceEquality:OFF</errorprone.flags>
+    <!-- -Werror stops at the first class; -Dwarnings.flag=-g lists every warning. -->
+    <warnings.flag>-Werror</warnings.flag>
     <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ambit -XepOpt:NullAway:JSpecifyMode=true</nullaway.flags>
 
     <asm.version>9.11.1</asm.version>
@@ -177,7 +180,7 @@
           <fork>true</fork>
           <parameters>true</parameters>
           <compilerArgs>
-            <arg>-Werror</arg>
+            <arg>${warnings.flag}</arg>
             <arg>-Xlint:all,-processing,-module,-try,-requires-automatic,-requires-transitive-automatic,-classfile,-path</arg>
             <!-- Linking a concatenation costs start-up time, and loads classes from inside the JDK's hooks. -->
             <arg>-XDstringConcat=inline</arg>

@@ -76,7 +76,7 @@ public final class Scope {
     if (((ScopeState) state).facade instanceof Scope own) {
       return own;
     }
-    return (ScopeState) state == ScopeState.ROOT
+    return state == ROOT.state
         ? ROOT
         : (Scope) requireNonNull(((Slot) FOREIGN).get((ScopeState) state));
   }

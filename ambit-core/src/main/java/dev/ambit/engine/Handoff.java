@@ -44,25 +44,29 @@ public final class Handoff {
   public static @Nullable Object enter(Cell cell, @Nullable Object token) {
     Frame outer = cell.frame;
     Frame frame;
-    OperationState held = null;
+    Ticket holder = null;
     if (token instanceof Ticket ticket) {
       frame = ticket.redeem();
-      held = frame == null ? null : ticket.takeHold(frame);
+      holder = ticket;
     } else {
       frame = (Frame) token;
-      held = frame == null ? null : OperationState.tryHold(frame);
+      if (frame != null && frame.scope.operation() != null) {
+        holder = Ticket.waiting(frame);
+      }
+    }
+    if (frame == null || holder == null || !holder.beginRun(frame, outer)) {
+      holder = null;
     }
     try {
-      Object saved = held == null ? outer : new Held(outer, held);
       cell.switchTo(frame);
-      return saved;
     } catch (Throwable overflow) {
       cell.frame = outer;
-      if (held != null) {
-        held.release();
+      if (holder != null) {
+        holder.takeHold().release();
       }
       throw overflow;
     }
+    return holder == null ? outer : holder;
   }
 
   /** Undoes an {@link #enter}, on the same thread. */
@@ -72,11 +76,11 @@ public final class Handoff {
 
   /** As {@link #exit(Object)}, for a caller that has the current cell at hand. */
   public static void exit(Cell cell, @Nullable Object saved) {
-    if (saved instanceof Held held) {
+    if (saved instanceof Ticket holder) {
       try {
-        cell.switchTo(held.outer);
+        cell.switchTo(holder.takeOuter());
       } finally {
-        held.operation.release();
+        holder.takeHold().release();
       }
     } else {
       cell.switchTo((Frame) saved);
@@ -121,7 +125,7 @@ public final class Handoff {
   public static void endVisit(@Nullable Object begun) {
     if (begun instanceof Visit visit) {
       Cell cell = visit.cell;
-      if (!visit.stayed || cell.frame instanceof EnteredFrame inner && isStray(inner, visit)) {
+      if (!visit.stayed || (cell.frame instanceof EnteredFrame inner && isStray(inner, visit))) {
         exit(cell, visit.saved);
       }
       if (visit.held != null) {
@@ -134,8 +138,6 @@ public final class Handoff {
   private static boolean isStray(EnteredFrame inner, Visit visit) {
     return !(visit.saved instanceof EnteredFrame outer) || outer.entry != inner.entry;
   }
-
-  private record Held(@Nullable Frame outer, OperationState operation) {}
 
   private record Visit(
       Cell cell, @Nullable Object saved, boolean stayed, @Nullable OperationState held) {}

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OperationState {
   private static final long ENDED = Long.MIN_VALUE / 2;
+
+  @SuppressWarnings("UnnecessaryLambda") // One shared object, and no method worth a name.
   private static final Runnable NOTHING = () -> {};
 
   public final String name;

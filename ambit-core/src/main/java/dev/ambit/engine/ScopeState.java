@@ -17,6 +17,7 @@ public final class ScopeState extends Frame {
   /** What scopes made in this one start with; replaced whole by any thread. Null for nothing. */
   private volatile @Nullable Heritage heritage;
 
+  @SuppressWarnings("ArrayRecordComponent") // The table is never written, and never compared.
   private record Heritage(@Nullable OperationState operation, @Nullable Binding[] values) {}
 
   private static final class Handles {
