@@ -19,8 +19,7 @@ public class Cell {
 
   /** Returns the frame that work handed off at this moment should run in. */
   public final @Nullable Frame capture() {
-    Frame current = frame;
-    return current instanceof EnteredFrame entered ? entered.plain : current;
+    return Frame.captured(frame);
   }
 
   /** Makes a frame current, and tells the listeners if that changes the scope. */

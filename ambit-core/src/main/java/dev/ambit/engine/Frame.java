@@ -26,6 +26,11 @@ public class Frame {
     return frame == null ? ScopeState.ROOT : frame.scope;
   }
 
+  /** Returns what a hand-off from code in the given frame captures. */
+  public static @Nullable Frame captured(@Nullable Frame frame) {
+    return frame instanceof EnteredFrame entered ? entered.plain : frame;
+  }
+
   static @Nullable Binding[] valuesOf(@Nullable Frame frame) {
     return frame == null ? Bindings.NONE : frame.values;
   }

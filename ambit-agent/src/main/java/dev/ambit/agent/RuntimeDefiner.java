@@ -1,0 +1,53 @@
+package dev.ambit.agent;
+
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.objectweb.asm.ClassReader;
+
+/**
+ * Defines the engine and the hooks' run-time classes in {@code java.base}. Putting the jar on the
+ * boot class path instead would print a warning, turn class sharing off, and break on a rename.
+ */
+public final class RuntimeDefiner {
+  private RuntimeDefiner() {}
+
+  /** Defines every class that the agent's jar has under {@code java/}. */
+  public static void define(File jar) throws IOException {
+    Map<String, byte[]> classes = new HashMap<>();
+    try (ZipFile zip = new ZipFile(jar)) {
+      for (Enumeration<? extends ZipEntry> all = zip.entries(); all.hasMoreElements(); ) {
+        ZipEntry entry = all.nextElement();
+        String path = entry.getName();
+        if (path.startsWith("java/") && path.endsWith(".class")) {
+          try (InputStream in = zip.getInputStream(entry)) {
+            classes.put(
+                path.substring(0, path.lastIndexOf('.')), in.readNBytes((int) entry.getSize()));
+          }
+        }
+      }
+    }
+    for (String name : new ArrayList<>(classes.keySet())) {
+      defineAfterSupertypes(name, classes);
+    }
+  }
+
+  private static void defineAfterSupertypes(String name, Map<String, byte[]> undefined) {
+    byte[] bytes = undefined.remove(name);
+    if (bytes != null) {
+      ClassReader reader = new ClassReader(bytes);
+      defineAfterSupertypes(reader.getSuperName(), undefined);
+      for (String supertype : reader.getInterfaces()) {
+        defineAfterSupertypes(supertype, undefined);
+      }
+      Unsafe.getUnsafe().defineClass(null, bytes, 0, bytes.length, null, null);
+    }
+  }
+}

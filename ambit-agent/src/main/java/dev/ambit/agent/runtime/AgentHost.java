@@ -1,0 +1,72 @@
+package dev.ambit.agent.runtime;
+
+import dev.ambit.engine.Cell;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.Host;
+import dev.ambit.engine.OperationState;
+import dev.ambit.engine.ScopeState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's surroundings under the agent. The engine finds this class by its name. */
+public final class AgentHost extends Host {
+  private static @Nullable Runnable initialiserGuard;
+  private static @Nullable Consumer<Class<?>> threadSubclassWeaver;
+  private static volatile boolean prepared;
+
+  public AgentHost() {}
+
+  /**
+   * Gives the run time the two services that it needs of the weaver. Only the first call counts.
+   */
+  public static synchronized void connect(Runnable guard, Consumer<Class<?>> subclassWeaver) {
+    if (initialiserGuard == null) {
+      initialiserGuard = guard;
+      threadSubclassWeaver = subclassWeaver;
+    }
+  }
+
+  static void hookRunMethodOf(Class<?> threadClass) {
+    Objects.requireNonNull(threadSubclassWeaver).accept(threadClass);
+  }
+
+  @Override
+  public Cell cell() {
+    return ThreadCell.mine();
+  }
+
+  @Override
+  public ScopeState scopeOf(Thread thread) {
+    ThreadCell cell = ThreadCell.of(thread);
+    return cell == null ? ScopeState.ROOT : cell.scope();
+  }
+
+  @Override
+  public void prepareForScopes() {
+    if (!prepared) {
+      prepare();
+    }
+  }
+
+  private static synchronized void prepare() {
+    if (!prepared) {
+      Objects.requireNonNull(initialiserGuard).run();
+      prepared = true;
+    }
+  }
+
+  @Override
+  public List<Thread> threadsIn(OperationState operation) {
+    List<Thread> inside = new ArrayList<>();
+    for (Thread thread : AllThreads.list()) {
+      ThreadCell cell = ThreadCell.of(thread);
+      if (cell != null && Frame.scopeOf(cell.frame).operation() == operation) {
+        inside.add(thread);
+      }
+    }
+    return inside;
+  }
+}

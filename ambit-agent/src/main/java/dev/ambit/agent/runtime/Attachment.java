@@ -1,0 +1,90 @@
+package dev.ambit.agent.runtime;
+
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reference kept with each object of some class. It is in a field that the agent added, unless
+ * the class was loaded too early for that (by another agent, or from an AOT cache) or has no entry
+ * in a table; then it is in a weak table, which is slower. A record, so that the compiler trusts
+ * its fields and reduces a constant attachment to one memory access.
+ *
+ * @param offset the field's offset, or -1
+ */
+public record Attachment(long offset, WeakTable table) {
+  /** The name of the added field. */
+  public static final String FIELD = "ambit$attachment";
+
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final Attachment FIELDLESS = new Attachment(-1, new WeakTable());
+  private static final ClassValue<Attachment> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Attachment computeValue(Class<?> type) {
+          for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            if (isFieldOf(owner)) {
+              return declaredBy(owner);
+            }
+          }
+          return FIELDLESS;
+        }
+      };
+
+  /** Returns the attachment of the objects of one of the JDK's classes, and of its subclasses. */
+  static Attachment on(String className) {
+    try {
+      return declaredBy(Class.forName(className, false, null));
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError(className, e);
+    }
+  }
+
+  /**
+   * Returns the attachment of any object, for hooks that cannot name its class. Do not use it on an
+   * object whose class the JDK's tables attach to: that field is taken.
+   */
+  static Attachment of(Object owner) {
+    return BY_CLASS.get(owner.getClass());
+  }
+
+  private static Attachment declaredBy(Class<?> type) {
+    return new Attachment(offsetIn(type), new WeakTable());
+  }
+
+  /** Returns whether a loaded class declares the added field. */
+  public static boolean isFieldOf(Class<?> type) {
+    return offsetIn(type) >= 0;
+  }
+
+  private static long offsetIn(Class<?> type) {
+    try {
+      return UNSAFE.objectFieldOffset(type, FIELD);
+    } catch (InternalError absent) {
+      // Reflection would answer without throwing, but would load the type of every field.
+      return -1;
+    }
+  }
+
+  @Nullable Object get(Object owner) {
+    return offset >= 0 ? UNSAFE.getReferenceAcquire(owner, offset) : table.get(owner);
+  }
+
+  void set(Object owner, @Nullable Object value) {
+    if (offset >= 0) {
+      UNSAFE.putReferenceRelease(owner, offset, value);
+    } else if (value == null) {
+      table.remove(owner);
+    } else {
+      table.put(owner, value);
+    }
+  }
+
+  /** Reads and clears, not atomically: threads that race can get the same value. */
+  @Nullable Object take(Object owner) {
+    Object value = get(owner);
+    if (value != null) {
+      set(owner, null);
+    }
+    return value;
+  }
+}

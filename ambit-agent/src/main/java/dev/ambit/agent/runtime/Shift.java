@@ -1,0 +1,79 @@
+package dev.ambit.agent.runtime;
+
+import dev.ambit.engine.Handoff;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's life in a thread pool. It is in a task's scope from before {@code beforeExecute}
+ * until after {@code afterExecute}. Only the worker's thread touches this.
+ */
+public final class Shift {
+  private final ThreadCell cell = ThreadCell.mine();
+  private final @Nullable Ledger ledger;
+  private final @Nullable Runnable leaveLedger;
+
+  private boolean inTask;
+  private @Nullable Object saved;
+
+  private Shift(Collection<?> queue) {
+    ledger = Pools.ledgerOf(queue);
+    leaveLedger = ledger == null ? null : ledger.addWorker(cell);
+  }
+
+  public static Shift begin(Collection<?> queue, Object worker) {
+    Shift shift = new Shift(queue);
+    shift.cell.pending = Attachment.of(worker).take(worker);
+    return shift;
+  }
+
+  public static void taking(Shift shift) {
+    shift.cell.taking = true;
+  }
+
+  /** Called under a queue's lock with the token of a task that is leaving it. */
+  static void leftQueue(Object token) {
+    ThreadCell cell = ThreadCell.mine();
+    if (cell.taking) {
+      cell.pending = token;
+    } else {
+      Handoff.dropUnderLock(token);
+    }
+  }
+
+  public static void took(Shift shift, @Nullable Object task) {
+    if (shift.ledger != null) {
+      // Even a delegating queue's inner one may have left a token, but the ledger decides.
+      Object stray = shift.cell.pending;
+      shift.cell.pending = task == null ? null : shift.ledger.claim(task, shift.cell);
+      shift.cell.taking = false;
+      Handoff.drop(stray);
+    } else {
+      shift.cell.taking = false;
+    }
+  }
+
+  public static void enterTask(Shift shift) {
+    ThreadCell cell = shift.cell;
+    Object token = cell.pending;
+    cell.pending = null;
+    shift.saved = Handoff.enter(cell, token);
+    shift.inTask = true;
+  }
+
+  public static void leaveTask(Shift shift) {
+    if (shift.inTask) {
+      Object saved = shift.saved;
+      shift.inTask = false;
+      shift.saved = null;
+      Handoff.exit(shift.cell, saved);
+    }
+  }
+
+  public static void end(Shift shift) {
+    shift.cell.taking = false;
+    if (shift.leaveLedger != null) {
+      shift.leaveLedger.run();
+    }
+  }
+}

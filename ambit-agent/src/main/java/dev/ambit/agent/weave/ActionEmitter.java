@@ -1,0 +1,149 @@
+package dev.ambit.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Writes the calls to actions in one method. Every operand is a local variable or a field of one.
+ */
+final class ActionEmitter {
+  static final Type OBJECT = Type.getObjectType("java/lang/Object");
+
+  /** A local variable of the rewritten method. */
+  record Local(int index, Type type) {}
+
+  private final ClassWeaver owner;
+  private final String method;
+  private final MethodVisitor out;
+
+  final @Nullable Local self;
+  final List<Local> arguments = new ArrayList<>();
+
+  // Set by the method's weaver, for the points at which they exist.
+  @Nullable Local saved;
+  @Nullable Local result;
+  @Nullable Local receiver;
+  final List<Local> callArguments = new ArrayList<>();
+
+  ActionEmitter(
+      ClassWeaver owner, int access, String method, String descriptor, MethodVisitor out) {
+    this.owner = owner;
+    this.method = method;
+    this.out = out;
+    boolean isStatic = (access & Opcodes.ACC_STATIC) != 0;
+    self = isStatic ? null : new Local(0, Type.getObjectType(owner.className));
+    int index = isStatic ? 0 : 1;
+    for (Type type : Type.getArgumentTypes(descriptor)) {
+      arguments.add(new Local(index, type));
+      index += type.getSize();
+    }
+  }
+
+  /** Calls an action, and stores or discards its result. */
+  void run(Action action) {
+    Operand target = action.target;
+    if (target == null) {
+      call(action, Type.VOID_TYPE);
+    } else if (target.kind == Operand.Kind.FIELD) {
+      load(requireNonNull(target.of));
+      call(action, fieldType(target));
+      accessField(Opcodes.PUTFIELD, target);
+    } else {
+      Local local = local(target);
+      call(action, local.type);
+      store(local);
+    }
+  }
+
+  /** Calls an action, and leaves its result on the stack as the given type. */
+  void call(Action action, Type wanted) {
+    Type[] parameters = Type.getArgumentTypes(action.descriptor);
+    for (int i = 0; i < parameters.length; i++) {
+      convert(load(action.operands[i]), parameters[i], action);
+    }
+    String actionOwner = Type.getInternalName(action.owner);
+    out.visitMethodInsn(Opcodes.INVOKESTATIC, actionOwner, action.name, action.descriptor, false);
+    Type returned = Type.getReturnType(action.descriptor);
+    if (wanted.getSize() != 0) {
+      convert(returned, wanted, action);
+    } else if (returned.getSize() != 0) {
+      out.visitInsn(returned.getSize() == 2 ? Opcodes.POP2 : Opcodes.POP);
+    }
+  }
+
+  void load(Local local) {
+    out.visitVarInsn(local.type.getOpcode(Opcodes.ILOAD), local.index);
+  }
+
+  private Type load(Operand operand) {
+    if (operand.kind == Operand.Kind.FIELD) {
+      load(requireNonNull(operand.of));
+      accessField(Opcodes.GETFIELD, operand);
+      return fieldType(operand);
+    }
+    Local local = local(operand);
+    load(local);
+    return local.type;
+  }
+
+  void store(Local local) {
+    out.visitVarInsn(local.type.getOpcode(Opcodes.ISTORE), local.index);
+  }
+
+  private void convert(Type from, Type to, Action action) {
+    if (from.equals(to)) {
+      return;
+    }
+    if (from.getSort() < Type.ARRAY || to.getSort() < Type.ARRAY) {
+      throw misfit(from.getClassName() + " is not the " + to.getClassName() + " of " + action.name);
+    }
+    if (!to.equals(OBJECT)) {
+      out.visitTypeInsn(Opcodes.CHECKCAST, to.getInternalName());
+    }
+  }
+
+  private void accessField(int opcode, Operand field) {
+    String fieldOwner = field.owner == null ? owner.className : field.owner;
+    out.visitFieldInsn(opcode, fieldOwner, field.name, fieldType(field).getDescriptor());
+  }
+
+  private Type fieldType(Operand field) {
+    String descriptor = field.descriptor == null ? owner.fields.get(field.name) : field.descriptor;
+    if (descriptor == null) {
+      throw misfit("there is no field " + field.name);
+    }
+    return Type.getType(descriptor);
+  }
+
+  /** Returns the local variable that an operand is, or that it is a field of. */
+  Local local(Operand operand) {
+    Local local = find(operand);
+    if (local == null) {
+      throw misfit("there is no " + operand.kind + " " + operand.index);
+    }
+    return local;
+  }
+
+  private @Nullable Local find(Operand operand) {
+    int index = operand.index;
+    return switch (operand.kind) {
+      case THIS -> self;
+      case ARGUMENT -> index < arguments.size() ? arguments.get(index) : null;
+      case SAVED -> saved;
+      case RESULT -> result;
+      case RECEIVER -> receiver;
+      case CALL_ARGUMENT -> index < callArguments.size() ? callArguments.get(index) : null;
+      case FIELD -> find(requireNonNull(operand.of));
+    };
+  }
+
+  private Misfit misfit(String reason) {
+    return new Misfit("in the hook " + owner.className + "." + method + ", " + reason);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.ambit.agent.weave;
+
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.runtime.Unheard;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes every static initialiser run in the root, so that no class keeps the scope, services or
+ * locale of whichever request used it first.
+ *
+ * <p>Rewriting every class would slow each start, and until there is a scope there is nothing to
+ * guard against. So at first the guard only notes which classes have an initialiser. The first
+ * {@code new Scope()} switches it on: the loaded classes that are not yet initialised are rewritten
+ * then, and later ones as they load.
+ */
+public final class InitialiserGuard implements Rewriter, Runnable {
+  private static final byte[] INITIALISER = ConstantPool.text("<clinit>");
+  private static final int NOTE_MASK = (1 << 18) - 1;
+
+  private final Instrumentation instrumentation;
+  private final ClassHooks hooks =
+      new ClassHooks("")
+          .methodIfPresent("<clinit>")
+          .onEntry(Action.call(Unheard.class, "enterRoot").into(Operand.SAVED))
+          .onExit(Action.call(Unheard.class, "exit", Operand.SAVED));
+
+  /**
+   * A bit for the hash of each name noted; a collision costs a needless rewrite. Guarded by itself.
+   */
+  private final BitSet noted = new BitSet(NOTE_MASK + 1);
+
+  private volatile Class<?>[] unseen = {};
+  private volatile boolean on;
+
+  public InitialiserGuard(Instrumentation instrumentation) {
+    this.instrumentation = instrumentation;
+  }
+
+  /** Gives the guard the classes whose files it has not seen. */
+  public void loadedBeforeAgent(Class<?>[] classes) {
+    unseen = classes;
+  }
+
+  @Override
+  public boolean wantsLoaded(Class<?> type, String name) {
+    return false;
+  }
+
+  @Override
+  public byte @Nullable [] rewrite(
+      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
+    if (isExempt(loader, name) || !ConstantPool.contains(classFile, INITIALISER)) {
+      return null;
+    }
+    if (!on) {
+      note(name);
+      return null;
+    }
+    return ClassWeaver.weave(hooks, loaded, classFile).classFile();
+  }
+
+  /** The JVM's linking machinery runs no code of the application's and reads no ambient state. */
+  private static boolean isExempt(@Nullable ClassLoader loader, String name) {
+    return Transformer.isOwn(loader, name) || name.startsWith("java/lang/invoke/");
+  }
+
+  private void note(String name) {
+    synchronized (noted) {
+      noted.set(name.hashCode() & NOTE_MASK);
+    }
+  }
+
+  private boolean isNoted(String name) {
+    synchronized (noted) {
+      return noted.get(name.hashCode() & NOTE_MASK);
+    }
+  }
+
+  /** Switches the guard on. */
+  @Override
+  public void run() {
+    for (Class<?> type : unseen) {
+      if (isPending(type) && fileHasInitialiser(type)) {
+        note(Transformer.nameOf(type));
+      }
+    }
+    unseen = new Class<?>[0];
+    on = true;
+    // The second sweep finds the classes that other threads were defining during the first.
+    Set<Class<?>> swept = new HashSet<>();
+    sweep(swept);
+    sweep(swept);
+  }
+
+  private boolean isPending(Class<?> type) {
+    return instrumentation.isModifiableClass(type)
+        && Unsafe.getUnsafe().shouldBeInitialized(type)
+        && !isExempt(type.getClassLoader(), Transformer.nameOf(type));
+  }
+
+  private static boolean fileHasInitialiser(Class<?> type) {
+    try (InputStream in = type.getResourceAsStream("/" + Transformer.nameOf(type) + ".class")) {
+      return in == null || ConstantPool.contains(in.readAllBytes(), INITIALISER);
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  private void sweep(Set<Class<?>> swept) {
+    List<Class<?>> pending = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (isNoted(Transformer.nameOf(type)) && isPending(type) && swept.add(type)) {
+        pending.add(type);
+      }
+    }
+    retransform(pending.toArray(new Class<?>[0]));
+  }
+
+  /** One class that cannot be linked fails its whole batch; it cannot be initialised either. */
+  private void retransform(Class<?>[] classes) {
+    try {
+      if (classes.length > 0) {
+        instrumentation.retransformClasses(classes);
+      }
+    } catch (UnmodifiableClassException | LinkageError | InternalError | RuntimeException e) {
+      if (classes.length > 1) {
+        retransform(Arrays.copyOfRange(classes, 0, classes.length / 2));
+        retransform(Arrays.copyOfRange(classes, classes.length / 2, classes.length));
+      }
+    }
+  }
+}

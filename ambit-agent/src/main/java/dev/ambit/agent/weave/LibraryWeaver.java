@@ -1,0 +1,139 @@
+package dev.ambit.agent.weave;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the libraries' tables as their classes load.
+ *
+ * <p>A hand-off's two hooks are often in different classes, and one without the other could give a
+ * wrong scope. So when a loader defines the first class of a table, the whole table is tried
+ * against that loader's class files, and then every class gets its hooks or none does.
+ */
+public final class LibraryWeaver implements Rewriter {
+  private final Candidate[] candidates;
+
+  public LibraryWeaver(List<Library> libraries) {
+    candidates = new Candidate[libraries.size()];
+    for (int i = 0; i < candidates.length; i++) {
+      candidates[i] = new Candidate(libraries.get(i));
+    }
+  }
+
+  @Override
+  public boolean wantsLoaded(Class<?> type, String name) {
+    for (Candidate candidate : candidates) {
+      if (candidate.hooksOf(name) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public byte @Nullable [] rewrite(
+      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
+    byte[] result = null;
+    for (Candidate candidate : candidates) {
+      ClassHooks hooks = candidate.hooksOf(name);
+      if (hooks != null && candidate.fits(loader)) {
+        result = ClassWeaver.weave(hooks, loaded, result == null ? classFile : result).classFile();
+      }
+    }
+    return result;
+  }
+
+  /** No lock is held while a class is loaded or read: the caller holds class-loading locks. */
+  private static final class Candidate {
+    private final Library library;
+
+    /** Made on first need. Threads that race make equal ones. */
+    private volatile @Nullable Map<String, ClassHooks> classes;
+
+    /** Guarded by this. */
+    private final Map<@Nullable ClassLoader, Boolean> verdicts = new WeakHashMap<>();
+
+    Candidate(Library library) {
+      this.library = library;
+    }
+
+    @Nullable ClassHooks hooksOf(String name) {
+      return name.startsWith(library.prefix()) ? classes().get(name) : null;
+    }
+
+    private Map<String, ClassHooks> classes() {
+      Map<String, ClassHooks> known = classes;
+      if (known == null) {
+        known = new HashMap<>();
+        for (ClassHooks hooks : loadTable().classes) {
+          known.put(hooks.name(), hooks);
+        }
+        classes = known;
+      }
+      return known;
+    }
+
+    private Table loadTable() {
+      try {
+        return Class.forName("dev.ambit.agent.hooks." + library.table())
+            .asSubclass(Table.class)
+            .getConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException("Cannot load the table " + library.table(), e);
+      }
+    }
+
+    boolean fits(@Nullable ClassLoader loader) {
+      synchronized (this) {
+        Boolean verdict = verdicts.get(loader);
+        if (verdict != null) {
+          return verdict;
+        }
+      }
+      String misfit = tryTable(loader == null ? ClassLoader.getPlatformClassLoader() : loader);
+      synchronized (this) {
+        Boolean earlier = verdicts.putIfAbsent(loader, misfit == null);
+        if (earlier != null) {
+          return earlier;
+        }
+      }
+      if (misfit != null) {
+        Transformer.warn(
+            "does not know this version of "
+                + library.name()
+                + ", so its tasks run in the root scope: "
+                + misfit
+                + ". Use a supported version, or wrap the tasks with Scope.bind.");
+      }
+      return misfit == null;
+    }
+
+    /** Returns why the table does not fit a loader's classes, or null if it does. */
+    private @Nullable String tryTable(ClassLoader loader) {
+      Map<String, Map<String, String>> fields = new HashMap<>();
+      try {
+        for (ClassHooks hooks : classes().values()) {
+          try (InputStream in = loader.getResourceAsStream(hooks.name() + ".class")) {
+            if (in != null) {
+              fields.put(hooks.name(), ClassWeaver.weave(hooks, null, in.readAllBytes()).fields);
+            } else if (hooks.isRequired()) {
+              return "there is no class " + hooks.name();
+            }
+          }
+        }
+        ForeignFields.check(classes().values(), fields);
+        return null;
+      } catch (Misfit e) {
+        return e.getMessage();
+      } catch (IOException | RuntimeException e) {
+        return e.toString();
+      }
+    }
+  }
+}

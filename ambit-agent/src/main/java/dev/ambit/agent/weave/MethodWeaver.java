@@ -1,0 +1,275 @@
+package dev.ambit.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ambit.agent.weave.ActionEmitter.Local;
+import dev.ambit.agent.weave.Hook.Point;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.LocalVariablesSorter;
+
+/**
+ * Finds the points in one method at which its hooks run.
+ *
+ * <p>At each point, what the hooks may want from the operand stack is moved to scratch variables
+ * and put back afterwards. That is straight-line code, so the method's own stack map frames stay
+ * true, and none has to be computed, which would load classes. The handler for throws is the last
+ * in the exception table and leaves out the hooks at entry and return, so an exit hook runs exactly
+ * once.
+ */
+final class MethodWeaver extends LocalVariablesSorter {
+  private static final Type THROWABLE = Type.getObjectType("java/lang/Throwable");
+
+  private final ClassWeaver owner;
+  private final List<Hook> hooks;
+  private final Type returnType;
+  private final boolean isConstructor;
+  private final ActionEmitter emitter;
+
+  /** The start and end of each stretch of the method's own code. */
+  private final List<Label> covered = new ArrayList<>();
+
+  private int pendingConstructions;
+  private boolean delegatesConstruction;
+
+  MethodWeaver(
+      ClassWeaver owner,
+      List<Hook> hooks,
+      int access,
+      String name,
+      String descriptor,
+      MethodVisitor out) {
+    super(Opcodes.ASM9, access, descriptor, out);
+    this.owner = owner;
+    this.hooks = hooks;
+    this.returnType = Type.getReturnType(descriptor);
+    this.isConstructor = name.equals("<init>");
+    this.emitter = new ActionEmitter(owner, access, name, descriptor, out);
+  }
+
+  @Override
+  public void visitCode() {
+    super.visitCode();
+    Local saved = new Local(newLocal(ActionEmitter.OBJECT), ActionEmitter.OBJECT);
+    emitter.saved = saved;
+    mv.visitInsn(Opcodes.ACONST_NULL);
+    emitter.store(saved);
+    for (Hook hook : at(Point.DIVERT, "")) {
+      divert(hook);
+    }
+    run(at(Point.ENTRY, ""));
+    mark();
+  }
+
+  private void divert(Hook hook) {
+    Label carryOn = new Label();
+    emitter.call(requireNonNull(hook.condition()), Type.BOOLEAN_TYPE);
+    mv.visitJumpInsn(Opcodes.IFEQ, carryOn);
+    emitter.call(hook.action(), returnType);
+    mv.visitInsn(returnType.getOpcode(Opcodes.IRETURN));
+    mv.visitLabel(carryOn);
+    frame(parameters());
+    // The method's own code may begin with a frame, and two cannot share an offset.
+    mv.visitInsn(Opcodes.NOP);
+  }
+
+  @Override
+  public void visitInsn(int opcode) {
+    if (opcode < Opcodes.IRETURN || opcode > Opcodes.RETURN || delegatesConstruction) {
+      super.visitInsn(opcode);
+      return;
+    }
+    mark();
+    runOnResult(at(Point.RETURN, ""), returnType);
+    super.visitInsn(opcode);
+    mark();
+  }
+
+  @Override
+  public void visitTypeInsn(int opcode, String type) {
+    if (opcode == Opcodes.NEW) {
+      pendingConstructions++;
+    }
+    super.visitTypeInsn(opcode, type);
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String callee, String name, String descriptor, boolean isInterface) {
+    Type produced = Type.getReturnType(descriptor);
+    boolean constructs = name.equals("<init>");
+    if (constructs && pendingConstructions > 0) {
+      pendingConstructions--;
+      produced = Type.getObjectType(callee);
+    } else if (constructs && isConstructor) {
+      delegatesConstruction = callee.equals(owner.className);
+    }
+    String site = callee + "." + name;
+    List<Hook> before = at(Point.BEFORE_CALL, site);
+    List<Hook> instead = at(Point.INSTEAD_OF_CALL, site);
+    List<Hook> after = at(Point.AFTER_CALL, site);
+    if (!before.isEmpty() || !instead.isEmpty() || !after.isEmpty()) {
+      boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && !constructs;
+      spill(hasReceiver, callee, Type.getArgumentTypes(descriptor));
+      run(before);
+      if (instead.isEmpty()) {
+        unspill();
+        super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+      } else {
+        emitter.call(instead.get(0).action(), produced);
+      }
+      runOnResult(after, produced);
+    } else {
+      super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+    }
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String fieldOwner, String name, String descriptor) {
+    if (opcode == Opcodes.PUTFIELD) {
+      List<Hook> before = at(Point.BEFORE_WRITE, fieldOwner + "." + name);
+      if (!before.isEmpty()) {
+        spill(true, fieldOwner, Type.getType(descriptor));
+        run(before);
+        unspill();
+      }
+    }
+    super.visitFieldInsn(opcode, fieldOwner, name, descriptor);
+  }
+
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    List<Hook> onThrow = at(Point.THROW, "");
+    if (!onThrow.isEmpty()) {
+      mark();
+      Label handler = new Label();
+      for (int i = 0; i < covered.size(); i += 2) {
+        if (covered.get(i).getOffset() < covered.get(i + 1).getOffset()) {
+          mv.visitTryCatchBlock(covered.get(i), covered.get(i + 1), handler, null);
+        }
+      }
+      mv.visitLabel(handler);
+      frame(parametersUsedBy(onThrow), THROWABLE.getInternalName());
+      runOnResult(onThrow, THROWABLE);
+      mv.visitInsn(Opcodes.ATHROW);
+    }
+    super.visitMaxs(maxStack, maxLocals);
+  }
+
+  /** Returns the hooks for a point, which now count as placed. */
+  private List<Hook> at(Point point, String site) {
+    List<Hook> found = new ArrayList<>(0);
+    for (Hook hook : hooks) {
+      if (hook.point() == point && site.endsWith(hook.site())) {
+        found.add(hook);
+        owner.placed.add(hook);
+      }
+    }
+    return found;
+  }
+
+  private void run(List<Hook> found) {
+    for (Hook hook : found) {
+      emitter.run(hook.action());
+    }
+  }
+
+  /** Runs hooks while a value of the given type, which may be void, is on top of the stack. */
+  private void runOnResult(List<Hook> found, Type type) {
+    if (found.isEmpty() || type.getSize() == 0) {
+      run(found);
+      return;
+    }
+    Local result = popToScratch(type);
+    emitter.result = result;
+    run(found);
+    emitter.result = null;
+    emitter.load(result);
+  }
+
+  private void spill(boolean hasReceiver, String receiverType, Type... arguments) {
+    emitter.callArguments.clear();
+    for (int i = arguments.length - 1; i >= 0; i--) {
+      emitter.callArguments.add(0, popToScratch(arguments[i]));
+    }
+    emitter.receiver = hasReceiver ? popToScratch(Type.getObjectType(receiverType)) : null;
+  }
+
+  private void unspill() {
+    if (emitter.receiver != null) {
+      emitter.load(emitter.receiver);
+    }
+    for (Local argument : emitter.callArguments) {
+      emitter.load(argument);
+    }
+  }
+
+  private Local popToScratch(Type type) {
+    Local local = new Local(newLocalMapping(type), type);
+    emitter.store(local);
+    return local;
+  }
+
+  private void mark() {
+    Label label = new Label();
+    mv.visitLabel(label);
+    covered.add(label);
+  }
+
+  private List<Local> parameters() {
+    List<Local> parameters = new ArrayList<>(emitter.arguments);
+    if (emitter.self != null) {
+      parameters.add(0, emitter.self);
+    }
+    return parameters;
+  }
+
+  /**
+   * Some compilers reuse a parameter's slot, so the handler claims no more of them than it needs.
+   */
+  private List<Local> parametersUsedBy(List<Hook> found) {
+    List<Local> used = new ArrayList<>();
+    for (Local parameter : parameters()) {
+      for (Hook hook : found) {
+        for (Operand operand : hook.action().operands) {
+          if (operand.kind != Operand.Kind.RESULT && emitter.local(operand) == parameter) {
+            used.add(parameter);
+          }
+        }
+      }
+    }
+    return used;
+  }
+
+  private void frame(List<Local> live, Object... stack) {
+    if (!owner.hasFrames) {
+      return;
+    }
+    List<Object> types = new ArrayList<>();
+    int slot = 0;
+    for (Local local : live) {
+      for (; slot < local.index(); slot++) {
+        types.add(Opcodes.TOP);
+      }
+      if (slot == local.index()) {
+        types.add(frameType(local.type()));
+        slot += local.type().getSize();
+      }
+    }
+    visitFrame(Opcodes.F_NEW, types.size(), types.toArray(), stack.length, stack);
+  }
+
+  private static Object frameType(Type type) {
+    return switch (type.getSort()) {
+      case Type.OBJECT, Type.ARRAY -> type.getInternalName();
+      case Type.LONG -> Opcodes.LONG;
+      case Type.DOUBLE -> Opcodes.DOUBLE;
+      case Type.FLOAT -> Opcodes.FLOAT;
+      default -> Opcodes.INTEGER;
+    };
+  }
+}
