@@ -69,6 +69,7 @@ public final class Operation implements AutoCloseable {
     ScopeState scope = (ScopeState) new Scope().state;
     Operation operation = new Operation(OperationState.start(name, scope));
     ((Slot) VIEWS).set(scope, operation);
+    FlightRecording.started(operation);
     return operation;
   }
 
@@ -95,6 +96,15 @@ public final class Operation implements AutoCloseable {
    */
   public void holdUntil(CompletionStage<?> work) {
     ((OperationState) state).holdUntil(requireNonNull(work, "work"));
+  }
+
+  /**
+   * Returns whether anything but its owner holds the operation at this moment. An owner can ask
+   * before it closes, to learn whether work will outlive it. The caller's own {@link Scope#run}
+   * counts as a holder.
+   */
+  public boolean isHeld() {
+    return ((OperationState) state).isHeld();
   }
 
   /**

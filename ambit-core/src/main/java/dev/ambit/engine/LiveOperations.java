@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,8 @@ public final class LiveOperations {
   private static final List<Chain<Member>> MEMBERS = stripes();
   private static final ReferenceQueue<OperationState> FORGOTTEN = new ReferenceQueue<>();
   private static final AtomicBoolean SWEEP_IS_DUE = new AtomicBoolean();
+  private static final LongAdder STARTED = new LongAdder();
+  private static final LongAdder ENDED = new LongAdder();
 
   private static final class Member extends WeakReference<OperationState> {
     @Nullable Runnable link;
@@ -49,9 +52,22 @@ public final class LiveOperations {
     for (Reference<?> forgotten; (forgotten = FORGOTTEN.poll()) != null; ) {
       Objects.requireNonNull(((Member) forgotten).link).run();
     }
+    STARTED.increment();
     Member member = new Member(operation);
     member.link = MEMBERS.get(ThreadLocalRandom.current().nextInt(STRIPES)).add(member);
     return Objects.requireNonNull(member.link);
+  }
+
+  static void countEnd() {
+    ENDED.increment();
+  }
+
+  public static long startedCount() {
+    return STARTED.sum();
+  }
+
+  public static long endedCount() {
+    return ENDED.sum();
   }
 
   /** Returns the operations that have not ended, in no order. */

@@ -185,6 +185,7 @@ public final class OperationState {
       resources.closeAll(this);
     } finally {
       leaveRegistry.run();
+      LiveOperations.countEnd();
       while (cancelActions.drainNewest() != null) {
         // They can no longer run, so they are let go.
       }
@@ -268,6 +269,11 @@ public final class OperationState {
 
   public boolean isClosed() {
     return closed.get();
+  }
+
+  /** Returns whether anything but the owner holds it. */
+  public boolean isHeld() {
+    return holds.get() > (isClosed() ? 0 : 1);
   }
 
   /** Returns whether the end has begun. */

@@ -1,0 +1,33 @@
+package dev.ambit;
+
+import java.util.List;
+
+/** {@link Diagnostics} as JMX shows it, once {@link Diagnostics#registerMBean()} was called. */
+public interface OperationsMXBean {
+  /** Returns {@link Diagnostics#startedCount()}. */
+  long getStartedCount();
+
+  /** Returns {@link Diagnostics#endedCount()}. */
+  long getEndedCount();
+
+  /** Returns {@link Diagnostics#liveOperations()}. */
+  List<Row> getLiveOperations();
+
+  /**
+   * A {@link Diagnostics.LiveOperation} in types that any JMX client knows.
+   *
+   * @param name the operation's name
+   * @param ageMillis the time since it started
+   * @param state how far it has come
+   * @param cancelled whether it was cancelled
+   * @param threads each thread's id and name
+   * @param holders what holds it, in words
+   */
+  record Row(
+      String name,
+      long ageMillis,
+      Diagnostics.State state,
+      boolean cancelled,
+      List<String> threads,
+      String holders) {}
+}
