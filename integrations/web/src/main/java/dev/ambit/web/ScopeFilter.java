@@ -1,0 +1,71 @@
+package dev.ambit.web;
+
+import dev.ambit.Operation;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.FilterRegistration;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.EnumSet;
+
+/**
+ * Runs each request in an {@link Operation} of its own, and fills its {@link RequestInput}.
+ *
+ * <p>The operation is started from the root, and is named after the method and the path, without
+ * the query or path parameters. Its scope is current in every dispatch of the request (forward,
+ * include, error and async), in {@code AsyncContext.start}, and in async, read and write listeners.
+ * None of that needs the agent.
+ *
+ * <p>The filter closes the operation when the response is complete: after the last dispatch, or
+ * after the application's {@code onComplete} listeners. Background work then holds it until it is
+ * done. A timeout or a client that goes away completes the response, and cancels nothing.
+ *
+ * <p>A form is decoded as UTF-8 unless the client, the context or the application names a charset.
+ *
+ * <p>The filter must come first, support async and be mapped to every dispatcher type, as {@link
+ * #install} arranges. Meeting it twice in one chain does no harm.
+ */
+public final class ScopeFilter implements Filter {
+  private volatile Container container = Container.UNKNOWN;
+
+  /** Creates the filter, for a container or a framework that registers it. */
+  public ScopeFilter() {}
+
+  /**
+   * Puts the filter in front of every path of a context that is starting, for every dispatcher
+   * type. Does nothing if the context already has a filter named after this class.
+   *
+   * @throws IllegalStateException if the context has already started
+   */
+  public static void install(ServletContext context) {
+    FilterRegistration.Dynamic filter =
+        context.addFilter(ScopeFilter.class.getName(), new ScopeFilter());
+    if (filter != null) {
+      filter.setAsyncSupported(true);
+      filter.addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), false, "/*");
+    }
+  }
+
+  @Override
+  public void init(FilterConfig config) {
+    container = Container.of(config.getServletContext());
+  }
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    if (request instanceof HttpServletRequest httpRequest
+        && response instanceof HttpServletResponse httpResponse) {
+      Exchange.dispatch(container, httpRequest, httpResponse, chain);
+    } else {
+      chain.doFilter(request, response);
+    }
+  }
+}

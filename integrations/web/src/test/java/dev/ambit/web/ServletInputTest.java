@@ -1,0 +1,298 @@
+package dev.ambit.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ambit.Operation;
+import dev.ambit.Scope;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.Part;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ServletInputTest extends OnEachContainer {
+  private static final String FORM = "application/x-www-form-urlencoded";
+  private static final String MULTIPART = "multipart/form-data; boundary=B";
+  private static final String LARGE = "0123456789".repeat(500);
+  private static final String PARTS =
+      part("name=\"größe\"", "süß")
+          + part("name=\"doc\"; filename=\"résumé.txt\"", LARGE)
+          + part("name=\"doc\"; filename=\"tiny.txt\"", "t")
+          + part("name=\"unused\"; filename=\"\"", "")
+          + "--B--\r\n";
+
+  private final CompletableFuture<Operation> operation = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> background = new CompletableFuture<>();
+
+  @AfterEach
+  void finishBackgroundWork() {
+    background.complete(true);
+  }
+
+  private static String part(String disposition, String content) {
+    return "--B\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\n" + content + "\r\n";
+  }
+
+  private static HttpRequest.Builder post(String target, String type, String body) {
+    return request(target)
+        .header("Content-Type", type)
+        .POST(HttpRequest.BodyPublishers.ofString(body));
+  }
+
+  private static String text(Upload upload) throws IOException {
+    try (InputStream content = upload.open()) {
+      return new String(content.readAllBytes(), UTF_8);
+    }
+  }
+
+  private void holdForBackgroundWork() {
+    Operation current = Operation.getCurrent().orElseThrow();
+    current.holdUntil(background);
+    operation.complete(current);
+  }
+
+  /** Has the container reuse its objects for other requests, and returns the first one's input. */
+  private RequestInput inputAfterRecycling() throws Exception {
+    for (int i = 0; i < 3; i++) {
+      send(post("/other?q=other", FORM, "f=other").header("Cookie", "c=other"));
+    }
+    return await(operation).scope().call(RequestInput::getCurrent);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void deliversRepeatedEmptyAndNonAsciiValues(boolean readInTheRequest) throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          if (readInTheRequest) {
+            assertThat(RequestInput.getCurrent().merged()).isNotEmpty();
+          }
+          holdForBackgroundWork();
+        });
+    String target = "/a?x=1&x=2&empty=&bare&gr%C3%B6%C3%9Fe=a+b%2B";
+    send(
+        post(target, "Application/X-WWW-Form-Urlencoded", "x=3&x=&%E5%90%8D=%E5%80%A4")
+            .header("X-Tag", "one")
+            .header("x-TAG", "two")
+            .header("Cookie", "c=1; c=2; blank="));
+    RequestInput input = inputAfterRecycling();
+
+    assertThat(input.method()).isEqualTo("POST");
+    assertThat(input.uri()).isEqualTo(target);
+    assertThat(input.query().toString()).isEqualTo("{x=[1, 2], empty=[], bare=[], größe=[a b+]}");
+    assertThat(input.query("bare")).contains("");
+    assertThat(input.form()).isEqualTo(Map.of("x", List.of("3", ""), "名", List.of("値")));
+    assertThat(input.merged().get("x")).containsExactly("1", "2", "3", "");
+    assertThat(input.cookies()).isEqualTo(Map.of("c", List.of("1", "2"), "blank", List.of("")));
+    assertThat(input.headers().get("X-tAg")).containsExactly("one", "two");
+    assertThat(input.files()).isEmpty();
+  }
+
+  @Test
+  void keepsTheHeadForWorkThatHoldsNothing() throws Exception {
+    server.route("/a", (request, response) -> operation.complete(Operation.getCurrent().get()));
+    sendRaw(
+            """
+            GET /a?x=1&x=&bare&%C3%A9=%C3%A8 HTTP/1.1\r
+            Host: x\r
+            X-Tag: 1\r
+            Cookie: c=1\r
+            x-tag: 2\r
+            \r
+            """)
+        .close();
+    await(await(operation).whenEnded());
+    RequestInput input = inputAfterRecycling();
+
+    assertThat(input.query())
+        .isEqualTo(Map.of("x", List.of("1", ""), "bare", List.of(""), "é", List.of("è")));
+    assertThat(input.merged()).isEqualTo(input.query());
+    assertThat(input.cookie("c")).contains("1");
+    assertThat(input.headers().get("X-TAG")).containsExactly("1", "2");
+  }
+
+  @Test
+  void doesNotWaitForAFormThatNothingCanAskFor() throws Exception {
+    server.route("/a", (request, response) -> operation.complete(Operation.getCurrent().get()));
+    String head = "POST /a?q=1 HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\nContent-Type: " + FORM;
+    try (Socket client = sendRaw(head + "\r\n\r\n")) {
+      assertThat(statusOf(client)).isEqualTo(200);
+    }
+    await(await(operation).whenEnded());
+    RequestInput input = inputAfterRecycling();
+
+    assertThat(input.query("q")).contains("1");
+    assertThatThrownBy(input::form).hasMessageContainingAll("POST /a", "holdUntil");
+  }
+
+  @Test
+  void keepsAFormThatTheApplicationHadParsed() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          response.getWriter().print(request.getParameter("f"));
+          operation.complete(Operation.getCurrent().get());
+        });
+
+    assertThat(send(post("/a", FORM, "f=mine")).body()).isEqualTo("mine");
+    await(await(operation).whenEnded());
+    assertThat(inputAfterRecycling().form("f")).contains("mine");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {FORM, MULTIPART, "application/json"})
+  void leavesTheBodyToAnApplicationThatReadsIt(String type) throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          holdForBackgroundWork();
+          RequestInput input = RequestInput.getCurrent();
+          String before = input.query() + " " + input.cookies();
+          InputStream body = request.getInputStream();
+          String during = input.form() + " " + input.files() + " ";
+          response.getWriter().print(before + during + new String(body.readAllBytes(), UTF_8));
+        });
+
+    assertThat(send(post("/a?q=1", type, "f=1")).body()).isEqualTo("{q=[1]} {}{} {} f=1");
+  }
+
+  @Test
+  void leavesTheBodyToAnAsyncTask() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          holdForBackgroundWork();
+          request.startAsync().dispatch("/b");
+        });
+    server.route("/b", (request, response) -> request.getReader().transferTo(response.getWriter()));
+
+    assertThat(send(post("/a", FORM, "f=1")).body()).isEqualTo("f=1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ignores", "reads", "deletes", "completes", "dispatches", "fails"})
+  void keepsUploadsUntilTheEnd(String handler) throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          holdForBackgroundWork();
+          switch (handler) {
+            case "reads" -> {
+              assertThat(text(RequestInput.getCurrent().file("doc").get())).isEqualTo(LARGE);
+              assertThat(request.getPart("doc").getInputStream()).hasContent(LARGE);
+            }
+            case "deletes" -> {
+              for (Part part : request.getParts()) {
+                part.delete();
+              }
+            }
+            case "completes" -> {
+              AsyncContext async = request.startAsync();
+              async.start(async::complete);
+            }
+            case "dispatches" -> request.startAsync().dispatch("/other");
+            case "fails" -> throw new IllegalStateException("on purpose");
+            default -> {}
+          }
+        });
+    int status = send(post("/a", MULTIPART, PARTS)).statusCode();
+    RequestInput input = inputAfterRecycling();
+
+    assertThat(status).isEqualTo(handler.equals("fails") ? 500 : 200);
+    assertThat(input.form()).isEqualTo(Map.of("größe", List.of("süß")));
+    assertThat(input.files()).containsOnlyKeys("doc");
+    List<Upload> uploads = input.files().get("doc");
+    assertThat(uploads).extracting(Upload::fileName).containsExactly("résumé.txt", "tiny.txt");
+    assertThat(uploads).extracting(Upload::size).containsExactly(5000L, 1L);
+    assertThat(text(uploads.get(0))).isEqualTo(LARGE);
+    assertThat(text(uploads.get(1))).isEqualTo("t");
+    assertThat(copies()).hasSize(2);
+
+    background.complete(true);
+    await(await(operation).whenEnded());
+    assertThat(copies()).isEmpty();
+    assertThatThrownBy(uploads.get(0)::open).hasMessageContaining("holdUntil");
+  }
+
+  private static List<Path> copies() throws IOException {
+    // Not Files.walk, which fails if the container deletes a file of its own meanwhile.
+    return copiesIn(directory).toList();
+  }
+
+  private static Stream<Path> copiesIn(Path path) {
+    String[] names = path.toFile().list();
+    return names == null
+        ? Stream.of(path).filter(file -> file.getFileName().toString().startsWith("ambit-upload"))
+        : Stream.of(names).flatMap(name -> copiesIn(path.resolve(name)));
+  }
+
+  @Test
+  void showsTheClientsInputInAForwardAndInAnErrorPage() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> request.getRequestDispatcher("/b?q=2").forward(request, response));
+    server.route("/b", (request, response) -> response.sendError(418));
+    server.route(
+        "/error",
+        (request, response) -> {
+          RequestInput input = RequestInput.getCurrent();
+          response.getWriter().print(input.uri() + " " + input.query());
+        });
+
+    assertThat(get("/a?q=1").body()).isEqualTo("/a?q=1 {q=[1]}");
+  }
+
+  @Test
+  void answersBadInputWithA4xxHoweverTheExceptionWasWrapped() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          Scope scope = Scope.getCurrent();
+          try {
+            CompletableFuture.runAsync(
+                    scope.bind(
+                        () -> {
+                          assertThat(RequestInput.getCurrent().files()).isNotNull();
+                          assertThat(RequestInput.getCurrent().merged()).isNotNull();
+                        }))
+                .join();
+          } catch (RuntimeException e) {
+            throw new ServletException("The handler failed", e);
+          }
+        });
+    String huge = "x".repeat(TestServer.BODY_LIMIT + 1);
+    String hugeFile = part("name=\"f\"; filename=\"f\"", huge) + "--B--\r\n";
+
+    assertThat(rawStatus("/a", FORM, "f=%zz")).as("malformed form").isEqualTo(400);
+    assertThat(rawStatus("/a?q=%zz", FORM, "f=1")).as("a form's query").isEqualTo(400);
+    assertThat(rawStatus("/a?q=%zz", "text/plain", "")).as("query").isEqualTo(400);
+    assertThat(rawStatus("/a", MULTIPART, "--B\r\nContent-Disposition: form-data; name=a\r\n\r\nx"))
+        .as("cut-off part")
+        .isEqualTo(400);
+    assertThat(rawStatus("/a", FORM, "f=" + huge)).as("large form").isIn(400, 413);
+    assertThat(rawStatus("/a", MULTIPART, hugeFile)).as("large file").isIn(400, 413);
+    assertThat(rawStatus("/a", FORM, "f=1")).as("control").isEqualTo(200);
+  }
+
+  private static int rawStatus(String target, String type, String body) throws IOException {
+    String head = "POST " + target + " HTTP/1.1\r\nHost: x\r\nContent-Type: " + type;
+    try (Socket client =
+        sendRaw(head + "\r\nContent-Length: " + body.length() + "\r\n\r\n" + body)) {
+      return statusOf(client);
+    }
+  }
+}
