@@ -1,0 +1,36 @@
+package dev.ambit.benchmarks.report;
+
+import dev.ambit.testing.Jdk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Everything else that users call. Each of these benchmarks has its own baseline beside it. */
+final class EverydaySections {
+  private EverydaySections() {}
+
+  static Main.Section allIn(String pattern) {
+    return (session, sheet) -> {
+      List<Map<String, Figure>> byJdk = new ArrayList<>();
+      List<String> headings = new ArrayList<>(List.of("Benchmark"));
+      for (Jdk jdk : session.jdks()) {
+        byJdk.add(session.measureAll(pattern, Subject.ROOT, jdk));
+        headings.add("JDK " + jdk.version());
+      }
+      headings.add("Bytes allocated");
+      sheet.table(headings.toArray(String[]::new));
+      byJdk
+          .get(0)
+          .forEach(
+              (name, newest) -> {
+                List<Object> cells = new ArrayList<>(List.of("`" + name + "`"));
+                for (Map<String, Figure> figures : byJdk) {
+                  cells.add(Objects.toString(figures.get(name), ""));
+                }
+                cells.add(Math.round(newest.bytes()));
+                sheet.row(cells.toArray());
+              });
+    };
+  }
+}
