@@ -4,6 +4,7 @@ import dev.ambit.agent.hooks.Tables;
 import dev.ambit.agent.runtime.AgentHost;
 import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.EngineLinker;
+import dev.ambit.agent.weave.GeneratorWeaver;
 import dev.ambit.agent.weave.InitialiserGuard;
 import dev.ambit.agent.weave.JdkWeaver;
 import dev.ambit.agent.weave.LibraryWeaver;
@@ -30,7 +31,12 @@ public final class Installer {
     ThreadSubclassWeaver threads = new ThreadSubclassWeaver(instrumentation);
     InitialiserGuard guard = new InitialiserGuard(instrumentation);
     Rewriter[] rewriters = {
-      new EngineLinker(), jdk, new LibraryWeaver(Tables.libraries()), threads, guard,
+      new EngineLinker(),
+      new GeneratorWeaver(),
+      jdk,
+      new LibraryWeaver(Tables.libraries()),
+      threads,
+      guard,
     };
     Transformer transformer = new Transformer(rewriters);
     AgentHost.connect(guard, threads);

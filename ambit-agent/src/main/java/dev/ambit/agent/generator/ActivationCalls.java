@@ -1,0 +1,47 @@
+package dev.ambit.agent.generator;
+
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** The methods of {@code dev.ambit.coroutines.Activation}, which rewritten code calls. */
+enum ActivationCalls {
+  REFUSE("refuse", "(Ljava/lang/String;)V"),
+  POINT("point", "(E)I"),
+  SET_POINT("setPoint", "(EI)V"),
+  BEGIN_EMIT("beginEmit", "(ELjava/lang/Object;)V"),
+  BEGIN_EMIT_ALL("beginEmitAll", "(ELjava/lang/Iterable;)V"),
+  END_EMIT("endEmit", "(E)Ljava/lang/Object;"),
+  NEW_CALLEE("newCallee", "()E"),
+  BEGIN_CALL("beginCall", "(EE)V"),
+  END_CALL("endCall", "(EE)Z"),
+  SAVE_INT("saveInt", "(IEI)V"),
+  LOAD_INT("loadInt", "(EI)I"),
+  SAVE_LONG("saveLong", "(JEI)V"),
+  LOAD_LONG("loadLong", "(EI)J"),
+  SAVE_REFERENCE("saveReference", "(Ljava/lang/Object;EI)V"),
+  LOAD_REFERENCE("loadReference", "(EI)Ljava/lang/Object;"),
+  CLEAR_REFERENCES("clearReferences", "(EI)V");
+
+  static final String OWNER = "dev/ambit/coroutines/Activation";
+  static final String EMITTER_NAME = "dev/ambit/coroutines/Emitter";
+  static final Type EMITTER = Type.getObjectType(EMITTER_NAME);
+
+  private final String method;
+  private final String descriptor;
+
+  /** In the descriptor, E stands for the emitter's type. */
+  ActivationCalls(String method, String descriptor) {
+    this.method = method;
+    this.descriptor = descriptor.replace("E", "L" + EMITTER_NAME + ";");
+  }
+
+  MethodInsnNode instruction() {
+    return new MethodInsnNode(Opcodes.INVOKESTATIC, OWNER, method, descriptor, false);
+  }
+
+  /** Whether a call is of {@code emit} or {@code emitAll}. */
+  static boolean isEmit(MethodInsnNode call) {
+    return call.owner.equals(EMITTER_NAME) && call.name.startsWith("emit");
+  }
+}
