@@ -1,5 +1,6 @@
 package dev.ambit.agent;
 
+import dev.ambit.agent.hooks.LateTables;
 import dev.ambit.agent.hooks.Tables;
 import dev.ambit.agent.runtime.AgentHost;
 import dev.ambit.agent.weave.ClassHooks;
@@ -7,6 +8,7 @@ import dev.ambit.agent.weave.EngineLinker;
 import dev.ambit.agent.weave.GeneratorWeaver;
 import dev.ambit.agent.weave.InitialiserGuard;
 import dev.ambit.agent.weave.JdkWeaver;
+import dev.ambit.agent.weave.LateWeaver;
 import dev.ambit.agent.weave.LibraryWeaver;
 import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.ThreadSubclassWeaver;
@@ -30,16 +32,18 @@ public final class Installer {
     JdkWeaver jdk = new JdkWeaver(Tables.jdk());
     ThreadSubclassWeaver threads = new ThreadSubclassWeaver(instrumentation);
     InitialiserGuard guard = new InitialiserGuard(instrumentation);
+    LateWeaver late = new LateWeaver(instrumentation);
     Rewriter[] rewriters = {
       new EngineLinker(),
       new GeneratorWeaver(),
       jdk,
+      late,
       new LibraryWeaver(Tables.libraries()),
       threads,
       guard,
     };
     Transformer transformer = new Transformer(rewriters);
-    AgentHost.connect(guard, threads);
+    AgentHost.connect(guard, threads, new LateTables(late));
 
     // Whatever the transformer needs must be loaded first: it is not called for classes that it
     // loads.

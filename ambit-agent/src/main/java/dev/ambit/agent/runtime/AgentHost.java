@@ -7,26 +7,34 @@ import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's surroundings under the agent. The engine finds this class by its name. */
 public final class AgentHost extends Host {
+  private static final Locale LOCALE_AT_START = Locale.getDefault();
+
   private static @Nullable Runnable initialiserGuard;
   private static @Nullable Consumer<Class<?>> threadSubclassWeaver;
+  private static @Nullable LateHooks lateHooks;
   private static volatile boolean prepared;
 
   public AgentHost() {}
 
-  /**
-   * Gives the run time the two services that it needs of the weaver. Only the first call counts.
-   */
-  public static synchronized void connect(Runnable guard, Consumer<Class<?>> subclassWeaver) {
+  /** Gives the run time the services that it needs of the weaver. Only the first call counts. */
+  public static synchronized void connect(
+      Runnable guard, Consumer<Class<?>> subclassWeaver, LateHooks late) {
     if (initialiserGuard == null) {
       initialiserGuard = guard;
       threadSubclassWeaver = subclassWeaver;
+      lateHooks = late;
     }
+  }
+
+  static LateHooks lateHooks() {
+    return Objects.requireNonNull(lateHooks);
   }
 
   static void hookRunMethodOf(Class<?> threadClass) {
@@ -53,6 +61,9 @@ public final class AgentHost extends Host {
 
   private static synchronized void prepare() {
     if (!prepared) {
+      lateHooks().applyDefaults();
+      Locales.adoptRoots(LOCALE_AT_START);
+      Zones.adoptRoots();
       Objects.requireNonNull(initialiserGuard).run();
       prepared = true;
     }

@@ -1,0 +1,18 @@
+package dev.ambit.agent.hooks;
+
+import dev.ambit.agent.runtime.LateHooks;
+import dev.ambit.agent.weave.LateWeaver;
+
+/** Lists the tables that wait for first use. */
+public final class LateTables implements LateHooks {
+  private final LateWeaver weaver;
+
+  public LateTables(LateWeaver weaver) {
+    this.weaver = weaver;
+  }
+
+  @Override
+  public void applyDefaults() {
+    weaver.applyNow(new DefaultsHooks());
+  }
+}
