@@ -28,6 +28,9 @@ public final class Tables {
 
     // Containers and logging
 
+    // Guice
+    libraries.add(new Library("Guice", "com/google/inject/internal/SingletonScope", "GuiceHooks"));
+
     return libraries;
   }
 }

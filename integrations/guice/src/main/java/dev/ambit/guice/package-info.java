@@ -1,0 +1,5 @@
+/** A Guice scope that lasts as long as the operation: {@link dev.ambit.guice.OperationScoped}. */
+@NullMarked
+package dev.ambit.guice;
+
+import org.jspecify.annotations.NullMarked;
