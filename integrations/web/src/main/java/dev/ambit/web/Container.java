@@ -1,13 +1,10 @@
 package dev.ambit.web;
 
-import dev.ambit.Scope;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestEvent;
 import jakarta.servlet.ServletRequestListener;
 import java.lang.reflect.Method;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -16,7 +13,7 @@ import java.util.function.Consumer;
  * <p>After a dispatch fails, the container may or may not dispatch to an error page, and the
  * Servlet API has no event for "there will be none". Tomcat tells request listeners after the error
  * page. Jetty tells them after each dispatch, but has a completion listener of its own. Elsewhere
- * the error page is given a moment to begin; one that has begun holds the operation.
+ * the error page is given a moment to begin.
  */
 enum Container {
   TOMCAT {
@@ -47,8 +44,6 @@ enum Container {
 
   UNKNOWN;
 
-  private static final long ERROR_PAGE_GRACE_SECONDS = 2;
-
   /** Recognises the container of a context that is starting, and prepares it. */
   static Container of(ServletContext context) {
     String name = context.getClass().getName();
@@ -69,11 +64,7 @@ enum Container {
 
   /** Sees to it that an exchange is closed even if no error page follows. */
   void closeAfterErrorHandling(Exchange exchange, ServletRequest original) {
-    Scope.getRootScope()
-        .run(
-            () ->
-                CompletableFuture.delayedExecutor(ERROR_PAGE_GRACE_SECONDS, TimeUnit.SECONDS)
-                    .execute(exchange::close));
+    exchange.closeAfterGrace();
   }
 
   private static final class CloseWhenDestroyed implements ServletRequestListener {

@@ -1,5 +1,7 @@
 package dev.ambit.web;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.ambit.Operation;
 import dev.ambit.Scope;
 import jakarta.servlet.AsyncContext;
@@ -14,6 +16,8 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,8 @@ final class Exchange implements AsyncListener {
   private static final String ATTRIBUTE =
       Exchange.class.getName() + "@" + System.identityHashCode(Exchange.class);
 
+  private static final long GRACE_SECONDS = 2;
+
   final Scope scope;
   final ServletInput input;
 
@@ -50,6 +56,9 @@ final class Exchange implements AsyncListener {
 
   /** The latest async cycle; null if there was none. */
   private volatile @Nullable ScopedAsyncContext cycle;
+
+  /** Completes when the container has been silent for too long; cancelled if it speaks. */
+  private volatile @Nullable CompletableFuture<Boolean> grace;
 
   private Exchange(Container container, HttpServletRequest original) {
     this.container = container;
@@ -106,6 +115,7 @@ final class Exchange implements AsyncListener {
     boolean errorPage = request.getDispatcherType() == DispatcherType.ERROR;
     ScopedAsyncContext cycleBefore = cycle;
     errorPageDue = false;
+    cancelGrace();
     input.attach(original);
     dispatching = true;
     boolean failed = true;
@@ -183,7 +193,31 @@ final class Exchange implements AsyncListener {
 
   void close() {
     closed = true;
+    cancelGrace();
     operation.close();
+  }
+
+  /** Closes in a moment, unless the container dispatches or completes the request before that. */
+  void closeAfterGrace() {
+    cancelGrace();
+    CompletableFuture<Boolean> silence = new CompletableFuture<>();
+    grace = silence;
+    try (Scope.Entry root = Scope.getRootScope().enter()) {
+      Future<?> unused =
+          silence.completeOnTimeout(true, GRACE_SECONDS, SECONDS).thenRunAsync(this::close);
+    }
+  }
+
+  private void cancelGrace() {
+    CompletableFuture<Boolean> silence = grace;
+    if (silence != null) {
+      silence.cancel(false);
+    }
+  }
+
+  private boolean isDispatchDue() {
+    ScopedAsyncContext latest = cycle;
+    return latest != null && latest.isDispatched();
   }
 
   @Override
@@ -196,8 +230,7 @@ final class Exchange implements AsyncListener {
 
   @Override
   public void onTimeout(AsyncEvent event) {
-    ScopedAsyncContext latest = cycle;
-    if (latest != null && !latest.isDispatched()) {
+    if (!isDispatchDue()) {
       input.keepBodyIfHeld();
     }
   }
@@ -205,6 +238,11 @@ final class Exchange implements AsyncListener {
   @Override
   public void onError(AsyncEvent event) {
     onTimeout(event);
+    // If the dispatch that started async mode throws, Tomcat 10 never calls onComplete.
+    if (container != Container.JETTY && !isDispatchDue()) {
+      input.detach();
+      closeAfterGrace();
+    }
   }
 
   @Override
