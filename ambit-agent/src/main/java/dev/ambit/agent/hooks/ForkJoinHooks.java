@@ -26,6 +26,8 @@ final class ForkJoinHooks extends Table {
         .beforeCall(".doExec", call(ForkJoinTasks.class, "invoking", RECEIVER))
         .method("trySetCancelled")
         .onReturn(call(ForkJoinTasks.class, "abandoned", THIS))
+        .method("complete", "completeExceptionally", "quietlyComplete")
+        .onReturn(call(ForkJoinTasks.class, "completedByHand", THIS))
         .method("tryUnfork")
         .onReturn(call(ForkJoinTasks.class, "unforked", THIS, RESULT))
         .method("pollTask", "pollNextLocalTask")

@@ -4,6 +4,7 @@ import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,13 @@ public final class ForkJoinTasks {
   public static void abandoned(@Nullable Object task) {
     if (task != null) {
       Handoff.dropUnderLock(TOKEN.take(task));
+    }
+  }
+
+  /** A task that is no longer done has been reinitialised, and its token is for its next run. */
+  public static void completedByHand(ForkJoinTask<?> task) {
+    if (task.isDone()) {
+      abandoned(task);
     }
   }
 
