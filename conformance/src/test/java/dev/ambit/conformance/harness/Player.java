@@ -61,20 +61,28 @@ final class Player {
         });
     checkRemains(List.copyOf(stages.values()));
     for (Map.Entry<String, Stage> played : stages.entrySet()) {
-      results.writeObject(played.getValue().finish(catalogue.name(), played.getKey()));
+      Stage stage = played.getValue();
+      watch(stage, stage::tearDown);
+      results.writeObject(stage.result(catalogue.name(), played.getKey()));
     }
     results.flush();
   }
 
   private Stage stage(Subject subject, Scenario scenario) {
     Stage stage = new Stage(subject);
+    watch(stage, () -> stage.play(scenario));
+    return stage;
+  }
+
+  /** Interrupts a step that hangs. */
+  private void watch(Stage stage, Runnable step) {
+    long limit = Waits.PATIENCE.toSeconds() * 3;
     Future<?> alarm =
-        watchdog.schedule(
-            Thread.currentThread()::interrupt, Waits.PATIENCE.toSeconds() * 3, TimeUnit.SECONDS);
-    stage.play(scenario);
+        watchdog.scheduleWithFixedDelay(
+            Thread.currentThread()::interrupt, limit, 1, TimeUnit.SECONDS);
+    step.run();
     alarm.cancel(false);
     stage.check(!Thread.interrupted(), "The thread that played the scenario was interrupted");
-    return stage;
   }
 
   private static void checkRemains(List<Stage> stages) {

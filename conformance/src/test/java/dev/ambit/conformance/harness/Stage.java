@@ -35,7 +35,7 @@ public final class Stage {
   private final Queue<Probe> unawaited = new ConcurrentLinkedQueue<>();
   private final Queue<Body> afterTurn = new ConcurrentLinkedQueue<>();
   private final Queue<Body> afterAllTurns = new ConcurrentLinkedQueue<>();
-  private final Deque<Body> tearDown = new ConcurrentLinkedDeque<>();
+  private final Deque<Body> cleanUps = new ConcurrentLinkedDeque<>();
   private final Queue<Object> kept = new ConcurrentLinkedQueue<>();
   private final Queue<Remains> remains = new ConcurrentLinkedQueue<>();
   private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
@@ -69,7 +69,7 @@ public final class Stage {
 
   /** Runs clean-up at the very end, newest first, after the check for retained operations. */
   public void atEnd(Body cleanUp) {
-    tearDown.addFirst(cleanUp);
+    cleanUps.addFirst(cleanUp);
   }
 
   /** Keeps an object, such as a finished future, reachable to the very end, and returns it. */
@@ -221,8 +221,11 @@ public final class Stage {
     return List.copyOf(remains);
   }
 
-  Result finish(String catalogue, String scenario) {
-    drain(tearDown);
+  void tearDown() {
+    drain(cleanUps);
+  }
+
+  Result result(String catalogue, String scenario) {
     return new Result(
         subject.getClass().getSimpleName(), catalogue, scenario, expectsRoot, List.copyOf(faults));
   }
