@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The first few variables have fields, so that a typical generator needs no arrays. Every slot
  * number is a constant in the calling code, which lets the compiler reduce an access to one move.
- *
- * @hidden
  */
 public final class Activation<T extends @Nullable Object> implements Emitter<T> {
   // To the body.
@@ -86,6 +84,7 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
   }
 
   /** Opens a method that cannot be rewritten. */
+  @SuppressWarnings("DoNotCallSuggester")
   public static void refuse(String reason) {
     throw new IllegalArgumentException(reason);
   }
