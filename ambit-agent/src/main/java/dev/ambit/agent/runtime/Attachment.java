@@ -1,6 +1,8 @@
 package dev.ambit.agent.runtime;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,28 @@ public record Attachment(long offset, WeakTable table) {
    */
   static Attachment of(Object owner) {
     return BY_CLASS.get(owner.getClass());
+  }
+
+  /** Returns what is attached to an object, for a hook in a class that could not gain the field. */
+  public static @Nullable Object valueOf(Object owner) {
+    return of(owner).get(owner);
+  }
+
+  /**
+   * Returns every place in which the hooks of a library's class and its superclasses look for an
+   * attachment. Each of those classes can have a field of its own.
+   */
+  static Attachment[] allOf(Class<?> type) {
+    List<Attachment> all = new ArrayList<>();
+    for (Class<?> owner = type;
+        owner != null && owner.getClassLoader() != null;
+        owner = owner.getSuperclass()) {
+      long offset = offsetIn(owner);
+      if (offset >= 0) {
+        all.add(new Attachment(offset, FIELDLESS.table));
+      }
+    }
+    return all.isEmpty() ? new Attachment[] {FIELDLESS} : all.toArray(new Attachment[0]);
   }
 
   private static Attachment declaredBy(Class<?> type) {

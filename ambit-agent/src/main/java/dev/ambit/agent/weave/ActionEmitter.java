@@ -2,6 +2,7 @@ package dev.ambit.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ambit.agent.runtime.Attachment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,18 @@ final class ActionEmitter {
   }
 
   private Type load(Operand operand) {
+    if (operand.kind == Operand.Kind.ATTACHED) {
+      load(local(operand));
+      if (owner.requestAttachmentField()) {
+        out.visitFieldInsn(
+            Opcodes.GETFIELD, owner.className, Attachment.FIELD, OBJECT.getDescriptor());
+      } else {
+        String descriptor = Type.getMethodDescriptor(OBJECT, OBJECT);
+        String attachment = Type.getInternalName(Attachment.class);
+        out.visitMethodInsn(Opcodes.INVOKESTATIC, attachment, "valueOf", descriptor, false);
+      }
+      return OBJECT;
+    }
     if (operand.kind == Operand.Kind.FIELD) {
       load(requireNonNull(operand.of));
       accessField(Opcodes.GETFIELD, operand);
@@ -133,7 +146,7 @@ final class ActionEmitter {
   private @Nullable Local find(Operand operand) {
     int index = operand.index;
     return switch (operand.kind) {
-      case THIS -> self;
+      case THIS, ATTACHED -> self;
       case ARGUMENT -> index < arguments.size() ? arguments.get(index) : null;
       case SAVED -> saved;
       case RESULT -> result;

@@ -1,6 +1,7 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.runtime.Attachment;
+import dev.ambit.agent.runtime.Stages;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.engine.Handoff;
 import java.util.ArrayList;
@@ -76,6 +77,13 @@ public final class ClassHooks {
 
   public ClassHooks runInRoot() {
     return runIn(Action.call(Handoff.class, "enterRoot"));
+  }
+
+  /** Runs a call, and the rest of the method after it, in the root. */
+  public ClassHooks inRootFromCall(String site) {
+    return beforeCall(
+            site, Action.call(Stages.class, "leaveScope", Operand.SAVED).into(Operand.SAVED))
+        .onExit(Action.call(Stages.class, "returnToScope", Operand.SAVED));
   }
 
   /**

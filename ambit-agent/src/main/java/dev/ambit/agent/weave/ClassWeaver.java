@@ -21,8 +21,10 @@ final class ClassWeaver extends ClassVisitor {
   private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
   private final ClassHooks hooks;
-  private final boolean addsField;
+  private final @Nullable Class<?> loaded;
   private final ClassWriter writer;
+
+  private boolean addsField;
 
   String className = "";
   boolean hasFrames;
@@ -32,11 +34,14 @@ final class ClassWeaver extends ClassVisitor {
 
   final Set<Hook> placed = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private ClassWeaver(ClassWriter writer, ClassHooks hooks, boolean addsField) {
+  private ClassWeaver(ClassWriter writer, ClassHooks hooks, @Nullable Class<?> loaded) {
     super(Opcodes.ASM9, writer);
     this.writer = writer;
     this.hooks = hooks;
-    this.addsField = addsField;
+    this.loaded = loaded;
+    if (hooks.attaches) {
+      requestAttachmentField();
+    }
   }
 
   /**
@@ -47,9 +52,8 @@ final class ClassWeaver extends ClassVisitor {
    */
   static ClassWeaver weave(ClassHooks hooks, @Nullable Class<?> loaded, byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
-    boolean addsField = hooks.attaches && (loaded == null || Attachment.isFieldOf(loaded));
     ClassWeaver weaver =
-        new ClassWeaver(new ClassWriter(reader, ClassWriter.COMPUTE_MAXS), hooks, addsField);
+        new ClassWeaver(new ClassWriter(reader, ClassWriter.COMPUTE_MAXS), hooks, loaded);
     reader.accept(weaver, ClassReader.EXPAND_FRAMES);
     for (Hook hook : hooks.hooks) {
       if (!hook.optional() && !weaver.placed.contains(hook)) {
@@ -57,6 +61,12 @@ final class ClassWeaver extends ClassVisitor {
       }
     }
     return weaver;
+  }
+
+  /** Returns whether the class will have the field: one that was loaded without it cannot. */
+  boolean requestAttachmentField() {
+    addsField = addsField || loaded == null || Attachment.isFieldOf(loaded);
+    return addsField;
   }
 
   byte[] classFile() {
@@ -97,9 +107,10 @@ final class ClassWeaver extends ClassVisitor {
       @Nullable String signature,
       String @Nullable [] exceptions) {
     MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
+    int skipped = hooks.name().equals(Table.FAMILY) ? NO_BODY | Opcodes.ACC_STATIC : NO_BODY;
     List<Hook> own = new ArrayList<>(0);
     for (Hook hook : hooks.hooks) {
-      if ((access & NO_BODY) == 0 && hook.isFor(name, descriptor)) {
+      if ((access & skipped) == 0 && hook.isFor(name, descriptor)) {
         own.add(hook);
       }
     }

@@ -32,11 +32,13 @@ public final class ConstantPool {
     return ascii.getBytes(StandardCharsets.ISO_8859_1);
   }
 
-  /** Returns whether a class file has exactly this text as a constant. */
-  public static boolean contains(byte[] classFile, byte[] text) {
+  /** Returns whether a class file has exactly one of these texts as a constant. */
+  public static boolean contains(byte[] classFile, byte[]... texts) {
     for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
-      if (pool.end - pool.start == text.length && pool.matches(pool.start, text)) {
-        return true;
+      for (byte[] text : texts) {
+        if (pool.end - pool.start == text.length && pool.matches(pool.start, text)) {
+          return true;
+        }
       }
     }
     return false;

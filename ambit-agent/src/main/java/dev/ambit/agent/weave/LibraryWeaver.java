@@ -70,23 +70,12 @@ public final class LibraryWeaver implements Rewriter {
       Map<String, ClassHooks> known = classes;
       if (known == null) {
         known = new HashMap<>();
-        for (ClassHooks hooks : loadTable().classes) {
+        for (ClassHooks hooks : Table.load(library.table()).classes) {
           known.put(hooks.name(), hooks);
         }
         classes = known;
       }
       return known;
-    }
-
-    private Table loadTable() {
-      try {
-        return Class.forName("dev.ambit.agent.hooks." + library.table())
-            .asSubclass(Table.class)
-            .getConstructor()
-            .newInstance();
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException("Cannot load the table " + library.table(), e);
-      }
     }
 
     boolean fits(@Nullable ClassLoader loader) {

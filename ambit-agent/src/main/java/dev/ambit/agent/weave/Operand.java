@@ -11,6 +11,7 @@ public final class Operand {
     RESULT,
     RECEIVER,
     CALL_ARGUMENT,
+    ATTACHED,
     FIELD
   }
 
@@ -25,6 +26,12 @@ public final class Operand {
 
   /** The object that the call is made on, or whose field is written. */
   public static final Operand RECEIVER = new Operand(Kind.RECEIVER, 0);
+
+  /**
+   * What is attached to {@link #THIS}, read straight from the field, which the class then gains. It
+   * cannot be replaced.
+   */
+  public static final Operand ATTACHED = new Operand(Kind.ATTACHED, 0);
 
   final Kind kind;
   final int index;

@@ -11,9 +11,24 @@ public abstract class Table {
   /** The running JDK's feature version. */
   protected static final int JDK = Runtime.version().feature();
 
+  /** Stands for each class of a {@link Family}. Only instance methods are hooked. */
+  protected static final String FAMILY = "*";
+
   final List<ClassHooks> classes = new ArrayList<>();
 
   protected Table() {}
+
+  /** Makes a table, given the simple name of its class in the hooks package. */
+  static Table load(String name) {
+    try {
+      return Class.forName("dev.ambit.agent.hooks." + name)
+          .asSubclass(Table.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot load the table " + name, e);
+    }
+  }
 
   /** Begins the hooks of a class, named with slashes. */
   protected final ClassHooks in(String className) {
