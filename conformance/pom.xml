@@ -43,6 +43,36 @@
     <!-- Servers, clients and pools -->
 
     <!-- Reactive libraries, futures and coroutines -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.reactivex.rxjava3</groupId>
+      <artifactId>rxjava</artifactId>
+      <version>3.1.12</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.3.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
 
     <!-- Peers -->
 
@@ -69,6 +99,43 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <!-- Legs: each copies another version of a library to target/legs/NAME, in process-test-classes. -->
+          <execution>
+            <id>boot-3.5</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/legs/boot-3.5</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.projectreactor</groupId>
+                  <artifactId>reactor-core</artifactId>
+                  <version>3.7.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-core</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-jcl</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-beans</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-context</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
 
           <!-- Deployments -->
         </executions>

@@ -5,6 +5,7 @@ import dev.ambit.agent.hooks.Tables;
 import dev.ambit.agent.runtime.AgentHost;
 import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.EngineLinker;
+import dev.ambit.agent.weave.FamilyWeaver;
 import dev.ambit.agent.weave.GeneratorWeaver;
 import dev.ambit.agent.weave.InitialiserGuard;
 import dev.ambit.agent.weave.JdkWeaver;
@@ -39,6 +40,7 @@ public final class Installer {
       jdk,
       late,
       new LibraryWeaver(Tables.libraries()),
+      new FamilyWeaver(Tables.subscribers()),
       threads,
       guard,
     };

@@ -1,5 +1,6 @@
 package dev.ambit.agent.hooks;
 
+import dev.ambit.agent.weave.Family;
 import dev.ambit.agent.weave.Library;
 import dev.ambit.agent.weave.Table;
 import java.util.ArrayList;
@@ -25,6 +26,15 @@ public final class Tables {
     // Servers, transports and clients
 
     // Reactive libraries, futures and coroutines
+    libraries.add(new Library("Reactor", "reactor/core/", "ReactorHooks"));
+    libraries.add(new Library("RxJava", "io/reactivex/rxjava3/", "RxJavaHooks"));
+    libraries.add(new Library("Guava", "com/google/common/util/concurrent/", "GuavaHooks"));
+    libraries.add(new Library("Caffeine", "com/github/benmanes/caffeine/", "CaffeineHooks"));
+    libraries.add(
+        new Library(
+            "Spring's schedulers", "org/springframework/scheduling/", "SpringSchedulerHooks"));
+    libraries.add(
+        new Library("Spring's executors", "org/springframework/core/task/", "SpringTaskHooks"));
 
     // Containers and logging
 
@@ -32,5 +42,23 @@ public final class Tables {
     libraries.add(new Library("Guice", "com/google/inject/internal/SingletonScope", "GuiceHooks"));
 
     return libraries;
+  }
+
+  /** Returns the publishers and subscribers of Reactive Streams, Reactor and RxJava. */
+  public static Family subscribers() {
+    return new Family(
+        "SubscriberHooks",
+        List.of(
+            "org/reactivestreams/",
+            "reactor/core/publisher/",
+            "io/reactivex/rxjava3/core/",
+            "io/reactivex/rxjava3/internal/operators/",
+            "io/reactivex/rxjava3/internal/observers/",
+            "io/reactivex/rxjava3/internal/subscri"),
+        List.of(
+            "(Lorg/reactivestreams/Subscription;)V",
+            "(Lorg/reactivestreams/Subscriber;)V",
+            "(Lreactor/core/CoreSubscriber;)V",
+            "(Lio/reactivex/rxjava3/disposables/Disposable;)V"));
   }
 }

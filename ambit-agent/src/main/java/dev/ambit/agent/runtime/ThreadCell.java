@@ -38,6 +38,9 @@ final class ThreadCell extends Cell {
   /** The token of the task that the thread has just taken, or the failure that it is dying of. */
   @Nullable Object pending;
 
+  /** What {@link Subscribers} last made on this thread. Only the thread touches it. */
+  Subscribers.@Nullable WeakOwner weakOwner;
+
   static ThreadCell mine() {
     Thread thread = Thread.currentThread();
     return UNSAFE.getReference(thread, LOCK) instanceof ThreadCell cell ? cell : adopt(thread);

@@ -1,0 +1,36 @@
+package dev.ambit.agent.hooks;
+
+import static dev.ambit.agent.hooks.TrampolineRows.START_DRAIN;
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.argument;
+
+import dev.ambit.agent.runtime.Stages;
+import dev.ambit.agent.runtime.Trampolines;
+import dev.ambit.agent.weave.Table;
+import dev.ambit.engine.Handoff;
+
+/** Guava's futures and its sequential executor. */
+public final class GuavaHooks extends Table {
+  private static final String CONCURRENT = "com/google/common/util/concurrent/";
+
+  public GuavaHooks() {
+    listeners("AbstractFuture", "addListener");
+    listeners("ExecutionList", "add");
+    in(CONCURRENT + "SequentialExecutor")
+        .method("execute")
+        .onEntry(call(Handoff.class, "issue").into(SAVED))
+        .onEntry(call(Trampolines.class, "hold", SAVED, argument(0)).into(argument(0)))
+        .insteadOfCall("Executor.execute", START_DRAIN)
+        .onThrow(call(Handoff.class, "drop", SAVED));
+  }
+
+  /** Binds the executor and not the listener, whose class the future looks at. */
+  private void listeners(String type, String adding) {
+    in(CONCURRENT + type)
+        .method(adding)
+        .onEntry(call(Stages.class, "executor", argument(1)).into(argument(1)))
+        .method("executeListener")
+        .runInRoot();
+  }
+}

@@ -1,0 +1,230 @@
+package dev.ambit.conformance.reactive;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Stage;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Observable;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.disposables.Disposable;
+import io.reactivex.rxjava3.processors.PublishProcessor;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import io.reactivex.rxjava3.subjects.BehaviorSubject;
+import io.reactivex.rxjava3.subjects.PublishSubject;
+import io.reactivex.rxjava3.subjects.ReplaySubject;
+import io.reactivex.rxjava3.subjects.SingleSubject;
+import io.reactivex.rxjava3.subjects.Subject;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** RxJava 3's schedulers, subjects and shared sources. */
+public final class RxJavaCatalogue implements Catalogue {
+  @Override
+  public void addTo(Scenarios scenarios) {
+    addSchedulers(scenarios);
+    addWorkers(scenarios);
+    addSubjects(scenarios);
+    addSharedSources(scenarios);
+  }
+
+  private static void addSchedulers(Scenarios scenarios) {
+    Map<String, Supplier<Scheduler>> schedulers = new TreeMap<>();
+    schedulers.put("computation", Schedulers::computation);
+    schedulers.put("io", Schedulers::io);
+    schedulers.put("newThread", Schedulers::newThread);
+    schedulers.put("single", Schedulers::single);
+    schedulers.forEach(
+        (name, scheduler) ->
+            scenarios.add(
+                "subscribeOn and observeOn " + name,
+                stage ->
+                    turn ->
+                        subscribe(
+                            stage,
+                            Observable.fromRunnable(turn.probe())
+                                .subscribeOn(scheduler.get())
+                                .observeOn(scheduler.get())
+                                .doOnComplete(turn.probe()::run))));
+    scenarios.add(
+        "delay",
+        stage ->
+            turn ->
+                subscribe(
+                    stage, Observable.just(1).delay(2, MILLISECONDS).map(turn.probe()::pass)));
+    scenarios.add(
+        "interval",
+        stage ->
+            turn ->
+                subscribe(
+                    stage, Observable.interval(2, MILLISECONDS).map(turn.probe(2)::pass).take(2)));
+    scenarios.add(
+        "from an executor",
+        stage -> {
+          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
+          Scheduler scheduler = Schedulers.from(pool);
+          return turn -> {
+            turn.occupy(pool);
+            subscribe(
+                stage,
+                Flowable.range(1, 2)
+                    .observeOn(scheduler)
+                    .map(turn.heldProbe()::pass)
+                    .toObservable());
+            subscribe(
+                stage,
+                Completable.fromRunnable(turn.heldProbe()).subscribeOn(scheduler).toObservable());
+          };
+        });
+    scenarios.add(
+        "periodic tasks run in the root",
+        stage ->
+            turn -> {
+              for (Scheduler scheduler :
+                  new Scheduler[] {Schedulers.computation(), Schedulers.io()}) {
+                for (int period : new int[] {1, 0}) {
+                  Probe probe = turn.rootProbe(2);
+                  Disposable task =
+                      scheduler.schedulePeriodicallyDirect(probe, 1, period, MILLISECONDS);
+                  try {
+                    probe.await();
+                  } finally {
+                    task.dispose();
+                  }
+                }
+              }
+            });
+  }
+
+  private static void addWorkers(Scenarios scenarios) {
+    for (boolean fair : new boolean[] {false, true}) {
+      scenarios.add(
+          "an executor's " + (fair ? "fair, interruptible " : "") + "worker that operations share",
+          stage -> {
+            Executor pool = stage.executor(Executors.newSingleThreadExecutor());
+            Supplier<Scheduler.Worker> worker =
+                stage.lazy(() -> Schedulers.from(pool, fair, fair).createWorker());
+            return turn -> {
+              turn.occupy(pool);
+              turn.asOther(
+                  other -> stage.keep(worker.get().schedule(other.wrap(other.heldProbe()))));
+              stage.keep(worker.get().schedule(turn.wrap(turn.heldProbe())));
+            };
+          });
+    }
+    scenarios.add(
+        "the tasks of a disposed worker keep nothing",
+        stage -> {
+          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
+          return turn -> {
+            turn.occupy(pool);
+            Scheduler.Worker worker = Schedulers.from(pool).createWorker();
+            stage.keep(worker.schedule(() -> {})).dispose();
+            stage.keep(worker.schedule(() -> {}));
+            stage.keep(worker.schedule(() -> {}));
+            worker.dispose();
+          };
+        });
+    scenarios.add(
+        "a trampoline that another operation is draining",
+        stage -> {
+          Scheduler.Worker worker = Schedulers.trampoline().createWorker();
+          return turn -> {
+            Runnable joining =
+                () -> {
+                  try {
+                    turn.asOther(other -> stage.keep(worker.schedule(other.wrap(other.probe()))));
+                  } catch (Exception e) {
+                    throw new AssertionError(e);
+                  }
+                };
+            stage.keep(worker.schedule(joining));
+            stage.keep(worker.schedule(turn.wrap(turn.probe())));
+          };
+        });
+  }
+
+  private static void addSubjects(Scenarios scenarios) {
+    Map<String, Supplier<Subject<Integer>>> subjects = new TreeMap<>();
+    subjects.put("BehaviorSubject", BehaviorSubject::create);
+    subjects.put("PublishSubject", PublishSubject::create);
+    subjects.put("ReplaySubject", ReplaySubject::create);
+    subjects.put("serialized subject", () -> PublishSubject.<Integer>create().toSerialized());
+    subjects.forEach(
+        (kind, factory) ->
+            scenarios.add(
+                "a " + kind + " that another operation emits to",
+                stage -> {
+                  Supplier<Subject<Integer>> subject = stage.lazy(factory::get);
+                  return turn -> {
+                    Disposable subscription =
+                        stage.keep(subject.get().subscribe(turn.probe()::pass));
+                    turn.asOther(
+                        other -> {
+                          subject.get().onNext(1);
+                          other.probe().run();
+                        });
+                    subscription.dispose();
+                  };
+                }));
+    scenarios.add(
+        "a processor that another operation emits to",
+        stage -> {
+          Supplier<PublishProcessor<Integer>> processor = stage.lazy(PublishProcessor::create);
+          return turn -> {
+            subscribe(stage, processor.get().map(turn.probe()::pass).take(1).toObservable());
+            turn.asOther(other -> processor.get().onNext(1));
+          };
+        });
+  }
+
+  private static void addSharedSources(Scenarios scenarios) {
+    Map<String, UnaryOperator<Single<Integer>>> sharings = new TreeMap<>();
+    sharings.put("Single.cache", Single::cache);
+    sharings.put("Maybe.cache", single -> single.toMaybe().cache().toSingle());
+    sharings.put("Completable.cache", it -> it.ignoreElement().cache().toSingleDefault(1));
+    sharings.put("Observable.cache", single -> single.toObservable().cache().singleOrError());
+    sharings.put("Observable.share", single -> single.toObservable().share().singleOrError());
+    sharings.put(
+        "Observable.replay", it -> it.toObservable().replay().autoConnect().singleOrError());
+    sharings.put("Flowable.cache", single -> single.toFlowable().cache().singleOrError());
+    sharings.put("Flowable.share", single -> single.toFlowable().share().singleOrError());
+    sharings.put("Flowable.replay", it -> it.toFlowable().replay().autoConnect().singleOrError());
+    scenarios.add(
+        "a cached source, made by one operation and awaited by two",
+        stage ->
+            turn -> {
+              for (UnaryOperator<Single<Integer>> sharing : sharings.values()) {
+                SingleSubject<Integer> source = SingleSubject.create();
+                Single<Integer> shared = stage.keep(sharing.apply(source.map(turn.probe()::pass)));
+                stage.keep(shared.subscribe(turn.probe()::pass));
+                turn.asOther(other -> stage.keep(shared.subscribe(other.probe()::pass)));
+                turn.asOther(other -> source.onSuccess(1));
+              }
+            });
+    scenarios.add(
+        "a shared source is not its first subscriber's",
+        stage ->
+            turn -> {
+              for (UnaryOperator<Single<Integer>> sharing : sharings.values()) {
+                SingleSubject<Integer> source = SingleSubject.create();
+                Single<Integer> shared =
+                    stage.keep(sharing.apply(source.map(turn.rootProbe()::pass)));
+                turn.asOther(first -> stage.keep(shared.subscribe(first.probe()::pass)));
+                source.onSuccess(1);
+              }
+            });
+  }
+
+  /** Subscribes, and keeps the handle, which must not keep the operation. */
+  private static void subscribe(Stage stage, Observable<?> chain) {
+    stage.keep(chain.subscribe(value -> {}, failure -> stage.check(false, failure.toString())));
+  }
+}
