@@ -24,6 +24,10 @@ public final class Tables {
   public static List<Library> libraries() {
     List<Library> libraries = new ArrayList<>();
     // Servers, transports and clients
+    libraries.add(new Library("Tomcat", "org/apache/", "TomcatHooks"));
+    libraries.add(new Library("Jetty", "org/eclipse/jetty/", "JettyHooks"));
+    libraries.add(new Library("Netty", "io/netty/", "NettyHooks"));
+    libraries.add(new Library("Kafka", "org/apache/kafka/clients/producer/", "KafkaHooks"));
 
     // Reactive libraries, futures and coroutines
     libraries.add(new Library("Reactor", "reactor/core/", "ReactorHooks"));

@@ -1,0 +1,21 @@
+package dev.ambit.agent.hooks;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.THIS;
+
+import dev.ambit.agent.runtime.Captures;
+import dev.ambit.agent.weave.Table;
+
+/**
+ * The Kafka producer. It makes one object for each record, to call its callback and interceptors.
+ */
+public final class KafkaHooks extends Table {
+  public KafkaHooks() {
+    in("org/apache/kafka/clients/producer/KafkaProducer$AppendCallbacks")
+        .withAttachment()
+        .method("<init>")
+        .onReturn(call(Captures.class, "capture", THIS))
+        .method("onCompletion")
+        .runIn(call(Captures.class, "redeem", THIS));
+  }
+}
