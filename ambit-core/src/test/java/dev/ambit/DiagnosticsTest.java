@@ -56,6 +56,22 @@ class DiagnosticsTest {
   }
 
   @Test
+  void namesTheThreadsThatOnlyTheAgentCanSee() throws Exception {
+    CompletableFuture<Boolean> looked = new CompletableFuture<>();
+    try (Operation operation = Operation.start("d-threads")) {
+      Thread own = operation.scope().call(() -> new Thread(looked::join));
+      own.start();
+      List<Thread> threads = operation.scope().call(() -> live().get(0).threads());
+      looked.complete(true);
+      own.join();
+
+      assertThat(threads)
+          .containsExactlyInAnyOrderElementsOf(
+              Scope.isAgentActive() ? List.of(own, Thread.currentThread()) : List.of());
+    }
+  }
+
+  @Test
   void tellsAnOwnerWhetherAnythingElseHolds() {
     CompletableFuture<Boolean> work = new CompletableFuture<>();
     Operation operation = Operation.start("job");

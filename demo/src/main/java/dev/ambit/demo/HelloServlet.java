@@ -14,7 +14,7 @@ import java.util.concurrent.Executor;
 
 /**
  * Fans out to a shared pool, a shared future and a virtual thread, and reports whom each took for
- * the user. After the response, background work commits the visit. Nothing here mentions Ambit.
+ * the user. After the response, background work commits the visit. No task is wrapped.
  */
 @SuppressWarnings("serial")
 final class HelloServlet extends UserServlet {

@@ -21,8 +21,8 @@ final class TimelineChart {
 
   private static final double LONGEST_IDLE_MILLIS = 5;
   private static final double CUT_MILLIS = 1;
-  private static final int LEFT = 220;
-  private static final int WIDTH = 870;
+  private static final int LEFT = 270;
+  private static final int WIDTH = 820;
   private static final int LANE = 22;
 
   /** A stay, and where it starts on the axis from which the idle time was cut. */

@@ -17,7 +17,8 @@ class UnderTheAgentTest {
         Jvm.on(Jdk.current()).withAgent(),
         ScopeFilterTest.class,
         ServletInputTest.class,
-        RequestInputTest.class);
+        RequestInputTest.class,
+        NettyGuideTest.class);
   }
 
   @TestFactory

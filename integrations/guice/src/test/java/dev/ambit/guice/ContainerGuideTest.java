@@ -3,8 +3,13 @@ package dev.ambit.guice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.inject.AbstractModule;
+import com.google.inject.Guice;
+import com.google.inject.Injector;
+import com.google.inject.Provides;
 import dev.ambit.Operation;
 import dev.ambit.ScopeLocal;
+import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +18,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
-/** The hand-written container of the docs, beside the one that Guice provides. */
-class RequestServicesTest {
+/** The docs' two containers: one written by hand, and Guice. */
+@SuppressWarnings("CloseableProvides") // The scope closes it.
+class ContainerGuideTest {
   static final class RequestServices {
     private final Map<String, ScopeLocal<AutoCloseable>> services = new ConcurrentHashMap<>();
 
@@ -29,6 +35,31 @@ class RequestServicesTest {
       }
       return service.get();
     }
+  }
+
+  static final class ImportModule extends AbstractModule {
+    @Override
+    protected void configure() {
+      install(new OperationScopeModule());
+    }
+
+    @Provides
+    @OperationScoped
+    Reader source() {
+      return new StringReader("rows");
+    }
+  }
+
+  @Test
+  void guiceClosesWhatItProvided() throws Exception {
+    Injector injector = Guice.createInjector(new ImportModule());
+    Reader source;
+    try (Operation operation = Operation.start("import")) {
+      source = operation.scope().call(() -> injector.getInstance(Reader.class));
+      assertThat(source.read()).isEqualTo('r');
+    }
+
+    assertThatThrownBy(source::read).hasMessageContaining("closed");
   }
 
   @Test
