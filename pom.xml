@@ -181,7 +181,7 @@
           <parameters>true</parameters>
           <compilerArgs>
             <arg>${warnings.flag}</arg>
-            <arg>-Xlint:all,-processing,-module,-try,-requires-automatic,-requires-transitive-automatic,-classfile,-path</arg>
+            <arg>-Xlint:all,-processing,-module,-exports,-try,-requires-automatic,-requires-transitive-automatic,-classfile,-path</arg>
             <!-- Linking a concatenation costs start-up time, and loads classes from inside the JDK's hooks. -->
             <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>

@@ -1,6 +1,6 @@
 /** Scopes, their state and operations. Start at {@link dev.ambit.Scope}. */
 module dev.ambit {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
   requires static java.management;
   requires static jdk.jfr;
 

@@ -1,7 +1,8 @@
 /** An operation for each servlet request, and the request's input. */
 module dev.ambit.web {
   requires transitive dev.ambit;
-  requires static transitive jakarta.servlet;
+  requires static jakarta.servlet;
+  requires static org.jspecify;
 
   exports dev.ambit.web;
 }
