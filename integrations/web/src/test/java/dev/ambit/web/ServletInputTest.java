@@ -1,6 +1,7 @@
 package dev.ambit.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,9 +15,17 @@ import java.io.InputStream;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -238,6 +247,55 @@ class ServletInputTest extends OnEachContainer {
     return names == null
         ? Stream.of(path).filter(file -> file.getFileName().toString().startsWith("ambit-upload"))
         : Stream.of(names).flatMap(name -> copiesIn(path.resolve(name)));
+  }
+
+  @Test
+  void backgroundWorkThatRacesWithRecyclingReadsOnlyItsOwnInput() throws Exception {
+    int requests = 400;
+    ExecutorService workers = Scope.propagating(Executors.newFixedThreadPool(2));
+    Queue<String> faults = new ConcurrentLinkedQueue<>();
+    CountDownLatch ended = new CountDownLatch(requests);
+    server.route(
+        "/a",
+        (request, response) -> {
+          String id = request.getHeader("Id");
+          Operation.getCurrent().get().closeAtEnd(ended::countDown);
+          workers.execute(
+              () -> {
+                try {
+                  RequestInput input = RequestInput.getCurrent();
+                  assertThat(input.merged().get("id")).containsExactly(id, id);
+                  assertThat(input.cookie("id")).contains(id);
+                } catch (AssertionError | RuntimeException e) {
+                  faults.add(id + ": " + e);
+                }
+              });
+          switch (Integer.parseInt(id) % 5) {
+            case 0 -> assertThat(request.getParameterValues("id")).containsExactly(id, id);
+            case 1 -> response.sendError(418);
+            case 2 -> request.startAsync().dispatch("/other");
+            case 3 -> workers.execute(request.startAsync()::complete);
+            default -> {}
+          }
+        });
+    List<Callable<Integer>> calls = new ArrayList<>();
+    for (int i = 0; i < requests; i++) {
+      HttpRequest.Builder call =
+          post("/a?id=" + i, FORM, "id=" + i).header("Id", "" + i).header("Cookie", "id=" + i);
+      calls.add(() -> send(call).statusCode());
+    }
+
+    ExecutorService clients = Executors.newFixedThreadPool(4);
+    try {
+      for (Future<Integer> status : clients.invokeAll(calls)) {
+        assertThat(status.get()).isIn(200, 418);
+      }
+      assertThat(ended.await(60, SECONDS)).isTrue();
+      assertThat(faults).isEmpty();
+    } finally {
+      clients.shutdown();
+      workers.shutdown();
+    }
   }
 
   @Test
