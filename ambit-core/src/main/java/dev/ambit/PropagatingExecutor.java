@@ -30,11 +30,15 @@ final class PropagatingExecutor extends AbstractExecutorService {
   }
 
   static ExecutorService around(ExecutorService executor) {
-    boolean followed =
-        Host.AGENT && (executor instanceof ThreadPoolExecutor || executor instanceof ForkJoinPool);
-    return followed || executor instanceof PropagatingExecutor
+    return (Host.AGENT && hasHooks(executor)) || executor instanceof PropagatingExecutor
         ? executor
         : new PropagatingExecutor(executor);
+  }
+
+  private static boolean hasHooks(ExecutorService executor) {
+    return executor instanceof ThreadPoolExecutor
+        || executor instanceof ForkJoinPool
+        || executor.getClass().getName().equals("java.util.concurrent.ThreadPerTaskExecutor");
   }
 
   @Override
@@ -44,10 +48,24 @@ final class PropagatingExecutor extends AbstractExecutorService {
       if (task instanceof Cancellable<?> future) {
         future.queuedAs(submission);
       }
-      delegate.execute(submission);
+      handOver(submission);
     } catch (Throwable rejected) {
       submission.drop();
       throw rejected;
+    }
+  }
+
+  private void handOver(Submission submission) {
+    if (!Host.AGENT) {
+      delegate.execute(submission);
+      return;
+    }
+    // A pool behind the delegate would take a second hold, which cancelling could not give up.
+    Object saved = Handoff.enterRoot();
+    try {
+      delegate.execute(submission);
+    } finally {
+      Handoff.exit(saved);
     }
   }
 
