@@ -26,13 +26,13 @@ import org.junit.jupiter.api.Timeout;
  * must have been expected.
  */
 @Timeout(120)
-abstract class CoreFixture {
-  static final Scope ROOT = Scope.getRootScope();
+public abstract class CoreFixture {
+  protected static final Scope ROOT = Scope.getRootScope();
   private static final Logger LOGGER = Logger.getLogger("dev.ambit");
 
-  final Scope a = new Scope();
-  final Scope b = new Scope();
-  final List<Object> events = new CopyOnWriteArrayList<>();
+  protected final Scope a = new Scope();
+  protected final Scope b = new Scope();
+  protected final List<Object> events = new CopyOnWriteArrayList<>();
 
   private final BlockingQueue<LogRecord> warnings = new LinkedBlockingQueue<>();
   private final List<ExecutorService> pools = new ArrayList<>();
@@ -65,24 +65,24 @@ abstract class CoreFixture {
     assertThat(warnings).extracting(LogRecord::getMessage).isEmpty();
   }
 
-  final LogRecord nextWarning() throws InterruptedException {
+  protected final LogRecord nextWarning() throws InterruptedException {
     LogRecord warning = warnings.poll(60, SECONDS);
     assertThat(warning).as("a warning").isNotNull();
     return warning;
   }
 
   /** Shuts the pool down after the test. */
-  final <E extends ExecutorService> E owned(E pool) {
+  protected final <E extends ExecutorService> E owned(E pool) {
     pools.add(pool);
     return pool;
   }
 
-  final void noteScope() {
+  protected final void noteScope() {
     events.add(Scope.getCurrent());
   }
 
   /** Runs code on a new thread that belongs to the root, with or without the agent. */
-  static <T> Future<T> inThread(Callable<T> body) {
+  protected static <T> Future<T> inThread(Callable<T> body) {
     return ROOT.call(
         () -> {
           FutureTask<T> task = new FutureTask<>(body);
@@ -91,7 +91,7 @@ abstract class CoreFixture {
         });
   }
 
-  static void await(CountDownLatch latch) {
+  protected static void await(CountDownLatch latch) {
     try {
       assertThat(latch.await(60, SECONDS)).as("the latch opened").isTrue();
     } catch (InterruptedException e) {
@@ -99,16 +99,16 @@ abstract class CoreFixture {
     }
   }
 
-  static boolean hasEnded(Operation operation) {
+  protected static boolean hasEnded(Operation operation) {
     return operation.whenEnded().toCompletableFuture().isDone();
   }
 
-  static void awaitEnd(Operation operation) throws Exception {
+  protected static void awaitEnd(Operation operation) throws Exception {
     operation.whenEnded().toCompletableFuture().get(60, SECONDS);
   }
 
   /** Runs code in a new scope, to which it keeps only a weak reference. */
-  static WeakReference<Scope> inDroppedScope(Runnable body) {
+  protected static WeakReference<Scope> inDroppedScope(Runnable body) {
     Scope scope = new Scope();
     scope.run(body);
     return new WeakReference<>(scope);
