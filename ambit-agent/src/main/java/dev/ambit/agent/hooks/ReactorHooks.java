@@ -9,6 +9,7 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Table;
 
@@ -44,27 +45,27 @@ public final class ReactorHooks extends Table {
     for (String direct : new String[] {"", "$ExecutorSchedulerWorker"}) {
       in(FROM_EXECUTOR + direct)
           .method("schedule")
-          .beforeCall("Executor.execute", call(Trampolines.class, "offered", callArgument(0)));
+          .beforeCall("Executor.execute", call(Captures.class, "capture", callArgument(0)));
     }
     in(FROM_EXECUTOR + "$ExecutorSchedulerTrampolineWorker")
         .method("schedule")
-        .beforeCall("Queue.offer", call(Trampolines.class, "queued", callArgument(0)))
+        .beforeCall("Queue.offer", call(Captures.class, "issue", callArgument(0)))
         .insteadOfCall("Executor.execute", START_DRAIN)
-        .onReturn(call(Trampolines.class, "droppedIf", field("terminated"), RESULT))
+        .onReturn(call(Captures.class, "dropIf", field("terminated"), RESULT))
         .method("dispose")
-        .afterCall("Queue.poll", call(Trampolines.class, "dropped", RESULT));
+        .afterCall("Queue.poll", call(Trampolines.class, "discarded", RESULT));
 
     if (JDK >= 21) {
       // Each task's thread is made by the thread of the task before it.
       holder(in(VIRTUAL + "$SchedulerTask"))
           .method("call")
-          .beforeCall("Queue.offer", call(Trampolines.class, "queued", THIS))
+          .beforeCall("Queue.offer", call(Captures.class, "issue", THIS))
           .method("start")
           .runInRoot()
-          .onReturn(call(Trampolines.class, "droppedUnless", RESULT, THIS));
+          .onReturn(call(Trampolines.class, "dropUnless", RESULT, THIS));
       in(VIRTUAL + "$SequentialThreadPerTaskExecutor")
           .method("schedule")
-          .beforeCall("Queue.offer", call(Trampolines.class, "queued", callArgument(0)))
+          .beforeCall("Queue.offer", call(Captures.class, "issue", callArgument(0)))
           .method("schedulePeriodically")
           .inRootFromCall("SchedulerTask.schedule");
     }

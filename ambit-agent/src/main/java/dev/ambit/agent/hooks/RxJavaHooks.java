@@ -9,6 +9,7 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Table;
 
@@ -40,15 +41,15 @@ public final class RxJavaHooks extends Table {
     holder(in(FROM_EXECUTOR + "$ExecutorWorker$InterruptibleRunnable"));
     in(FROM_EXECUTOR)
         .method("scheduleDirect(Ljava/lang/Runnable;)")
-        .beforeCall("Executor.execute", call(Trampolines.class, "offered", callArgument(0)));
+        .beforeCall("Executor.execute", call(Captures.class, "capture", callArgument(0)));
     in(FROM_EXECUTOR + "$ExecutorWorker")
         .method("schedule(Ljava/lang/Runnable;)")
-        .beforeCall("Queue.offer", call(Trampolines.class, "queued", callArgument(0)))
+        .beforeCall("Queue.offer", call(Captures.class, "issue", callArgument(0)))
         .insteadOfCall("Executor.execute", START_DRAIN)
-        .onReturn(call(Trampolines.class, "droppedIf", field("disposed"), RESULT));
+        .onReturn(call(Captures.class, "dropIf", field("disposed"), RESULT));
     in(RX + "internal/queue/MpscLinkedQueue")
         .method("clear")
-        .afterCall(".poll", call(Trampolines.class, "cleared", RESULT));
+        .afterCall(".poll", call(Trampolines.class, "discarded", RESULT));
 
     in(SCHEDULERS + "TrampolineScheduler$TrampolineWorker")
         .method("enqueue")

@@ -10,11 +10,16 @@ import dev.ambit.agent.runtime.Subscribers;
 import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.Table;
 
-/** Every publisher and subscriber of Reactive Streams, Reactor and RxJava, whoever wrote it. */
+/**
+ * Every publisher and subscriber of Reactive Streams, {@code Flow}, Reactor, RxJava and Mutiny,
+ * whoever wrote it. The JDK's own are not among them.
+ */
 public final class SubscriberHooks extends Table {
   public SubscriberHooks() {
     in(FAMILY)
         .methodIfPresent(
+            "subscribe(Ljava/util/concurrent/Flow$Subscriber;",
+            "subscribe(Lio/smallrye/mutiny/subscription/",
             "subscribe(Lorg/reactivestreams/Subscriber;",
             "subscribe(Lreactor/core/CoreSubscriber;",
             "subscribeOrReturn(Lreactor/core/CoreSubscriber;",
@@ -28,18 +33,30 @@ public final class SubscriberHooks extends Table {
         .onEntry(call(Subscribers.class, "signal", ATTACHED).into(SAVED))
         .onExit(call(Subscribers.class, "leave", SAVED))
         .methodIfPresent(
-            "onError(Ljava/lang/Throwable;)", "onComplete()", "onSuccess(", "cancel()", "dispose()")
+            "onError(Ljava/lang/Throwable;)",
+            "onComplete()",
+            "onSuccess(",
+            "cancel()",
+            "dispose()",
+            "onFailure(Ljava/lang/Throwable;)",
+            "onCompletion()V")
         .onEntry(call(Subscribers.class, "lastSignal", THIS, ATTACHED).into(SAVED))
+        .onExit(call(Subscribers.class, "leave", SAVED))
+        .methodIfPresent("onItem(L")
+        .onEntry(call(Subscribers.class, "item", THIS, ATTACHED).into(SAVED))
         .onExit(call(Subscribers.class, "leave", SAVED));
   }
 
-  /** Hooks an operator that subscribes to its source once, at the end of the given method. */
+  /**
+   * Hooks an operator that subscribes to its source once. From that call on, the method may be in
+   * the root.
+   */
   static void shares(ClassHooks operator, String method, String site) {
     operator
         .method("<init>")
         .onReturn(call(Subscribers.class, "assembled", THIS))
         .method(method)
-        .beforeCall(site, call(Subscribers.class, "connecting", ATTACHED).into(SAVED))
+        .beforeCall(site, call(Subscribers.class, "connecting", THIS, ATTACHED).into(SAVED))
         .onExit(call(Subscribers.class, "leave", SAVED));
   }
 }

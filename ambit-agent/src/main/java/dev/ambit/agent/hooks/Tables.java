@@ -32,7 +32,11 @@ public final class Tables {
     // Reactive libraries, futures and coroutines
     libraries.add(new Library("Reactor", "reactor/core/", "ReactorHooks"));
     libraries.add(new Library("RxJava", "io/reactivex/rxjava3/", "RxJavaHooks"));
+    libraries.add(new Library("Mutiny", "io/smallrye/mutiny/operators/", "MutinyHooks"));
+    libraries.add(new Library("Scala's futures", "scala/concurrent/impl/", "ScalaHooks"));
     libraries.add(new Library("Guava", "com/google/common/util/concurrent/", "GuavaHooks"));
+    libraries.add(new Library("Kotlin", "kotlin/coroutines/", "KotlinHooks"));
+    libraries.add(new Library("kotlinx.coroutines", "kotlinx/coroutines/", "KotlinxHooks"));
     libraries.add(new Library("Caffeine", "com/github/benmanes/caffeine/", "CaffeineHooks"));
     libraries.add(
         new Library(
@@ -48,21 +52,27 @@ public final class Tables {
     return libraries;
   }
 
-  /** Returns the publishers and subscribers of Reactive Streams, Reactor and RxJava. */
+  /** Returns the publishers and subscribers of Reactive Streams and its relatives. */
   public static Family subscribers() {
     return new Family(
         "SubscriberHooks",
         List.of(
+            "java/util/concurrent/Flow$",
             "org/reactivestreams/",
             "reactor/core/publisher/",
             "io/reactivex/rxjava3/core/",
             "io/reactivex/rxjava3/internal/operators/",
             "io/reactivex/rxjava3/internal/observers/",
-            "io/reactivex/rxjava3/internal/subscri"),
+            "io/reactivex/rxjava3/internal/subscri",
+            "io/smallrye/mutiny/operators/",
+            "io/smallrye/mutiny/subscription/"),
         List.of(
+            "(Ljava/util/concurrent/Flow$Subscription;)V",
+            "(Ljava/util/concurrent/Flow$Subscriber;)V",
             "(Lorg/reactivestreams/Subscription;)V",
             "(Lorg/reactivestreams/Subscriber;)V",
             "(Lreactor/core/CoreSubscriber;)V",
-            "(Lio/reactivex/rxjava3/disposables/Disposable;)V"));
+            "(Lio/reactivex/rxjava3/disposables/Disposable;)V",
+            "(Lio/smallrye/mutiny/subscription/UniSubscription;)V"));
   }
 }

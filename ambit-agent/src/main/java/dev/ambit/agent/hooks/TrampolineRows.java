@@ -5,6 +5,7 @@ import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.ClassHooks;
@@ -22,8 +23,8 @@ final class TrampolineRows {
     return holder
         .withAttachment()
         .method("run")
-        .runIn(call(Trampolines.class, "enter", THIS))
+        .runIn(call(Captures.class, "redeem", THIS))
         .method("dispose")
-        .onEntry(call(Trampolines.class, "dropped", THIS));
+        .onEntry(call(Captures.class, "drop", THIS));
   }
 }

@@ -34,10 +34,7 @@ public final class Subscribers {
       new ClassValue<>() {
         @Override
         protected Kind computeValue(Class<?> type) {
-          String name = type.getName();
-          return new Kind(
-              Attachment.allOf(type),
-              name.startsWith("reactor.") || name.startsWith("io.reactivex."));
+          return new Kind(type);
         }
       };
 
@@ -48,9 +45,34 @@ public final class Subscribers {
     /** Whether each object serves one subscription, whichever threads pass it on. */
     final boolean singleUse;
 
-    Kind(Attachment[] places, boolean singleUse) {
-      this.places = places;
-      this.singleUse = singleUse;
+    /** Whether it is one of Mutiny's whose first item is also its last signal. */
+    final boolean endsWithItem;
+
+    /** The JDK's own subscribers have no hooks, so an owner would never be used or let go. */
+    final boolean isJdks;
+
+    Kind(Class<?> type) {
+      String name = type.getName();
+      ClassLoader loader = type.getClassLoader();
+      places = Attachment.allOf(type);
+      singleUse =
+          name.startsWith("reactor.")
+              || name.startsWith("io.reactivex.")
+              || name.startsWith("io.smallrye.mutiny.");
+      endsWithItem = isA(type, "io.smallrye.mutiny.subscription.UniSubscriber");
+      isJdks = loader == null || loader == ClassLoader.getPlatformClassLoader();
+    }
+
+    private static boolean isA(@Nullable Class<?> type, String name) {
+      if (type == null) {
+        return false;
+      }
+      for (Class<?> implemented : type.getInterfaces()) {
+        if (isA(implemented, name)) {
+          return true;
+        }
+      }
+      return type.getName().equals(name) || isA(type.getSuperclass(), name);
     }
 
     void setOwner(Object subscriber, Object owner) {
@@ -83,7 +105,7 @@ public final class Subscribers {
     }
     Kind kind = KINDS.get(subscriber.getClass());
     Object owner = kind.places[0].get(subscriber);
-    if (owner != null && (kind.singleUse || owner == CONTESTED)) {
+    if (kind.isJdks || (owner != null && (kind.singleUse || owner == CONTESTED))) {
       return;
     }
     Frame current = ThreadCell.mine().capture();
@@ -120,6 +142,14 @@ public final class Subscribers {
     return signal(owner);
   }
 
+  /** As {@link #signal} or {@link #lastSignal}, whichever an item is to this subscriber. */
+  public static @Nullable Object item(Object subscriber, @Nullable Object owner) {
+    boolean inScope = owner != null && owner != ScopeState.ROOT;
+    return inScope && KINDS.get(subscriber.getClass()).endsWithItem
+        ? lastSignal(subscriber, owner)
+        : signal(owner);
+  }
+
   public static void leave(@Nullable Object saved) {
     if (saved != null) {
       Handoff.exit(saved == LEFT_ROOT ? null : saved);
@@ -138,12 +168,15 @@ public final class Subscribers {
    * Moves to the root for a shared subscription, which belongs to no one subscriber, unless the
    * current scope made the operator itself. Returns what {@link #leave} needs.
    */
-  public static @Nullable Object connecting(@Nullable Object assembler) {
+  public static @Nullable Object connecting(Object sharing, @Nullable Object assembler) {
     ThreadCell cell = ThreadCell.mine();
     ScopeState current = Frame.scopeOf(cell.frame);
-    return current == ScopeState.ROOT || current == Frame.scopeOf(frameOf(assembler))
-        ? null
-        : enter(cell, null);
+    if (current == Frame.scopeOf(frameOf(assembler))) {
+      return null;
+    }
+    // Some of these operators are themselves the subscriber.
+    KINDS.get(sharing.getClass()).setOwner(sharing, ScopeState.ROOT);
+    return current == ScopeState.ROOT ? null : enter(cell, null);
   }
 
   private static Object enter(ThreadCell cell, @Nullable Frame frame) {
@@ -152,7 +185,10 @@ public final class Subscribers {
   }
 
   private static @Nullable Frame frameOf(@Nullable Object owner) {
-    return owner instanceof WeakOwner weak ? weak.frame() : (Frame) owner;
+    if (owner instanceof Frame frame) {
+      return frame;
+    }
+    return owner instanceof WeakOwner weak ? weak.frame() : null;
   }
 
   /** A chain's operators end one after another on one thread, and so share one weak reference. */

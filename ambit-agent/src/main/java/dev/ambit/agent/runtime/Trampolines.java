@@ -8,47 +8,24 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks in a queue that is drained on the turn of whoever came first. The library makes a holder
- * for each submission, and the token is kept on that.
+ * Tasks in a queue that is drained on the turn of whoever came first. Where the library makes a
+ * holder for each task, {@link Captures} keeps the token on that.
  */
 public final class Trampolines {
   private Trampolines() {}
 
-  /** For a holder that is certain to be run or dropped. */
-  public static void queued(Object holder) {
-    attach(holder, Handoff.issue());
-  }
-
-  /** For a holder that someone else's executor may discard without a word. */
-  public static void offered(Object holder) {
-    attach(holder, Handoff.capture());
-  }
-
-  private static void attach(Object holder, @Nullable Object token) {
-    if (token != null) {
-      Attachment.of(holder).set(holder, token);
+  /** Drops a holder's token. RxJava's queue also carries users' objects, which are left alone. */
+  public static void discarded(@Nullable Object element) {
+    if (element instanceof Runnable) {
+      String name = element.getClass().getName();
+      if (name.startsWith("reactor.") || name.startsWith("io.reactivex.")) {
+        Captures.drop(element);
+      }
     }
   }
 
-  public static @Nullable Object enter(Object holder) {
-    return Handoff.enter(Attachment.of(holder).take(holder));
-  }
-
-  public static void dropped(@Nullable Object holder) {
-    if (holder != null) {
-      Handoff.dropUnderLock(Attachment.of(holder).take(holder));
-    }
-  }
-
-  public static void droppedIf(boolean willNotRun, Object holder) {
-    droppedUnless(!willNotRun, holder);
-  }
-
-  /** For RxJava's queue, which also carries users' objects, whose attachments are not tokens. */
-  public static void cleared(@Nullable Object element) {
-    if (element instanceof Runnable && element.getClass().getName().startsWith("io.reactivex.")) {
-      dropped(element);
-    }
+  public static void dropUnless(boolean willRun, Object holder) {
+    Captures.dropIf(!willRun, holder);
   }
 
   /** Makes a holder for a library that has none, and shows its queue to no one. */
@@ -69,12 +46,6 @@ public final class Trampolines {
       executor.execute(drain);
     } finally {
       Handoff.exit(saved);
-    }
-  }
-
-  public static void droppedUnless(boolean willRun, Object holder) {
-    if (!willRun) {
-      dropped(holder);
     }
   }
 }

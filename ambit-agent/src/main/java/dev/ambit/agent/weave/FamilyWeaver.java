@@ -4,8 +4,10 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
-/** Applies a {@link Family}'s table to each of its classes as that loads. */
+/** Applies a {@link Family}'s table to each of its classes as that loads, the JDK's aside. */
 public final class FamilyWeaver implements Rewriter {
+  private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
+
   private final String table;
   private final String[] prefixes;
   private final byte[][] descriptors;
@@ -24,11 +26,11 @@ public final class FamilyWeaver implements Rewriter {
 
   @Override
   public boolean wantsLoaded(Class<?> type, String name) {
-    return !type.isInterface() && descendsFromProtocol(type);
+    return !type.isInterface() && !isJdks(type.getClassLoader()) && descendsFromProtocol(type);
   }
 
   private boolean descendsFromProtocol(@Nullable Class<?> type) {
-    if (type == null || type.getClassLoader() == null) {
+    if (type == null) {
       return false;
     }
     for (Class<?> implemented : type.getInterfaces()) {
@@ -37,6 +39,10 @@ public final class FamilyWeaver implements Rewriter {
       }
     }
     return hasPrefix(Transformer.nameOf(type)) || descendsFromProtocol(type.getSuperclass());
+  }
+
+  private static boolean isJdks(@Nullable ClassLoader loader) {
+    return loader == null || loader == PLATFORM;
   }
 
   private boolean hasPrefix(String name) {
@@ -51,7 +57,7 @@ public final class FamilyWeaver implements Rewriter {
   @Override
   public byte @Nullable [] rewrite(
       @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    if (loader == null
+    if (isJdks(loader)
         || !(hasPrefix(name) || ConstantPool.contains(classFile, descriptors))
         || (new ClassReader(classFile).getAccess() & Opcodes.ACC_INTERFACE) != 0) {
       return null;

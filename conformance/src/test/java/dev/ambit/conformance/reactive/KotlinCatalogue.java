@@ -1,0 +1,266 @@
+package dev.ambit.conformance.reactive;
+
+import static dev.ambit.conformance.reactive.Steps.DELAY;
+import static dev.ambit.conformance.reactive.Steps.plain;
+import static kotlinx.coroutines.CompletableDeferredKt.CompletableDeferred;
+
+import dev.ambit.Scope;
+import dev.ambit.TaskLocal;
+import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Waits;
+import dev.ambit.conformance.reactive.Steps.Step;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import kotlin.Unit;
+import kotlin.coroutines.AbstractCoroutineContextElement;
+import kotlin.coroutines.Continuation;
+import kotlin.coroutines.CoroutineContext;
+import kotlin.coroutines.SafeContinuation;
+import kotlin.coroutines.intrinsics.IntrinsicsKt;
+import kotlinx.coroutines.BuildersKt;
+import kotlinx.coroutines.CompletableDeferred;
+import kotlinx.coroutines.CoroutineDispatcher;
+import kotlinx.coroutines.CoroutineStart;
+import kotlinx.coroutines.Dispatchers;
+import kotlinx.coroutines.ExecutorsKt;
+import kotlinx.coroutines.GlobalScope;
+import kotlinx.coroutines.Job;
+import kotlinx.coroutines.ThreadContextElement;
+import kotlinx.coroutines.YieldKt;
+import org.jspecify.annotations.Nullable;
+
+/** Kotlin's coroutines, driven from Java. */
+public final class KotlinCatalogue implements Catalogue {
+  private static final TaskLocal<String> TAG = new TaskLocal<>();
+
+  @Override
+  public List<String> legs() {
+    return OlderVersions.LEG;
+  }
+
+  @Override
+  public void addTo(Scenarios scenarios) {
+    OlderVersions.requireLoaded(Job.class);
+    OlderVersions.requireLoaded(Unit.class);
+    Map<String, Function<Stage, CoroutineDispatcher>> dispatchers = new TreeMap<>();
+    dispatchers.put("Default", stage -> Dispatchers.getDefault());
+    dispatchers.put("IO", stage -> Dispatchers.getIO());
+    dispatchers.put("Unconfined", stage -> Dispatchers.getUnconfined());
+    dispatchers.put(
+        "an executor",
+        stage -> ExecutorsKt.from(stage.executor(Executors.newSingleThreadExecutor())));
+    dispatchers.forEach((name, dispatcher) -> addFor(scenarios, name, dispatcher));
+    addOthers(scenarios);
+    if (ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .anyMatch(option -> option.contains("ambit-agent"))) {
+      addTaskValues(scenarios);
+    }
+  }
+
+  private static void addFor(
+      Scenarios scenarios, String name, Function<Stage, CoroutineDispatcher> factory) {
+    scenarios.add(
+        "delay, yield and withContext on " + name,
+        stage -> {
+          CoroutineDispatcher dispatcher = factory.apply(stage);
+          return turn -> {
+            Step probe = plain(turn.probe(5));
+            Step elsewhere = within(Dispatchers.getIO(), probe);
+            launch(stage, dispatcher, probe, DELAY, probe, YieldKt::yield, probe, elsewhere, probe);
+          };
+        });
+    scenarios.add(
+        "resumed by another operation on " + name,
+        stage -> {
+          CoroutineDispatcher dispatcher = factory.apply(stage);
+          return turn -> {
+            CompletableDeferred<Object> value = stage.keep(CompletableDeferred((Job) null));
+            Steps body = Steps.of(value::await, plain(turn.probe()));
+            start(stage, dispatcher, CoroutineStart.UNDISPATCHED, body);
+            turn.asOther(
+                other -> {
+                  value.complete(1);
+                  other.probe().run();
+                });
+          };
+        });
+  }
+
+  private static void addOthers(Scenarios scenarios) {
+    scenarios.add(
+        "queued behind another operation's coroutine",
+        stage -> {
+          // The one overload that every version has is hidden from compilers in the newer ones.
+          CoroutineDispatcher one =
+              (CoroutineDispatcher)
+                  CoroutineDispatcher.class
+                      .getMethod("limitedParallelism", int.class)
+                      .invoke(Dispatchers.getIO(), 1);
+          return turn -> {
+            turn.occupy(task -> launch(stage, one, plain(task)));
+            launch(stage, one, plain(turn.heldProbe()));
+          };
+        });
+    scenarios.add(
+        "a lazy coroutine that another operation starts",
+        stage ->
+            turn -> {
+              Steps body = Steps.of(plain(turn.probe()));
+              Job job = start(stage, Dispatchers.getUnconfined(), CoroutineStart.LAZY, body);
+              turn.asOther(other -> job.start());
+            });
+    scenarios.add(
+        "suspendCoroutine, resumed by another operation",
+        stage ->
+            turn -> {
+              CompletableFuture<Continuation<Object>> callback = new CompletableFuture<>();
+              Step suspend =
+                  self -> {
+                    var safe = new SafeContinuation<>(IntrinsicsKt.intercepted(self));
+                    callback.complete(stage.keep(safe));
+                    return safe.getOrThrow();
+                  };
+              launch(stage, Dispatchers.getUnconfined(), suspend, plain(turn.probe()));
+              turn.asOther(other -> Waits.await(callback).resumeWith(1));
+            });
+    scenarios.add(
+        "a completion handler, and a cancellation by another operation",
+        stage ->
+            turn -> {
+              CompletableDeferred<Object> never = stage.keep(CompletableDeferred((Job) null));
+              Job job = launch(stage, Dispatchers.getUnconfined(), never::await);
+              Probe probe = turn.probe();
+              stage.keep(job.invokeOnCompletion(cause -> probe.pass(Unit.INSTANCE)));
+              turn.asOther(other -> job.cancel((CancellationException) null));
+            });
+  }
+
+  /** These are about Ambit's own classes, so no peer plays them. */
+  private static void addTaskValues(Scenarios scenarios) {
+    scenarios.add(
+        "task values that a coroutine writes survive suspension",
+        stage ->
+            turn -> {
+              boolean scoped = !turn.isRoot();
+              Step inner =
+                  within(Dispatchers.getIO(), expect(stage, scoped, "third"), tag("inner"));
+              launch(
+                  stage,
+                  Dispatchers.getDefault(),
+                  tag("first"),
+                  DELAY,
+                  expect(stage, scoped, "first"),
+                  tag("second"),
+                  YieldKt::yield,
+                  expect(stage, scoped, "second"),
+                  tag("third"),
+                  inner,
+                  expect(stage, scoped, "third"),
+                  tag(null),
+                  plain(turn.probe()));
+            });
+    scenarios.add(
+        "nested contexts, whose restores come out of order",
+        stage ->
+            turn -> {
+              boolean scoped = !turn.isRoot();
+              CompletableDeferred<Object> value = CompletableDeferred((Job) null);
+              Step nested =
+                  within(new Tagged("inner"), value::await, expect(stage, scoped, "inner"));
+              launch(
+                  stage,
+                  Dispatchers.getUnconfined().plus(new Tagged("outer")),
+                  expect(stage, scoped, "outer"),
+                  nested,
+                  expect(stage, scoped, "outer"),
+                  plain(turn.probe()));
+              stage.check(TAG.get() == null, "The launcher has the coroutine's value");
+              turn.asOther(
+                  other -> {
+                    TAG.set("resumer");
+                    value.complete(1);
+                    stage.check("resumer".equals(TAG.get()), "The resumer has " + TAG.get());
+                    TAG.remove();
+                    other.probe().run();
+                  });
+            });
+    scenarios.add(
+        "a scope that a coroutine enters stays with it, and only with it",
+        stage ->
+            turn -> {
+              CompletableDeferred<Object> value = CompletableDeferred((Job) null);
+              AtomicReference<Scope.@Nullable Entry> entry = new AtomicReference<>();
+              Scope inner = new Scope();
+              Steps body =
+                  Steps.of(
+                      plain(() -> entry.set(inner.enter())),
+                      value::await,
+                      plain(() -> stage.check(Scope.getCurrent() == inner, "The entry was lost")),
+                      plain(() -> entry.getAndSet(null).close()),
+                      DELAY,
+                      plain(turn.probe()));
+              start(stage, Dispatchers.getDefault(), CoroutineStart.UNDISPATCHED, body);
+              turn.probe().run();
+              value.complete(1);
+            });
+  }
+
+  private static Job launch(Stage stage, CoroutineContext context, Step... steps) {
+    return start(stage, context, CoroutineStart.DEFAULT, Steps.of(steps));
+  }
+
+  /** Keeps the job, which must not keep the operation. */
+  private static Job start(Stage stage, CoroutineContext context, CoroutineStart how, Steps body) {
+    return stage.keep(BuildersKt.launch(GlobalScope.INSTANCE, context, how, body));
+  }
+
+  private static Step within(CoroutineContext context, Step... steps) {
+    return self -> BuildersKt.withContext(context, Steps.of(steps), self);
+  }
+
+  private static Step tag(@Nullable String value) {
+    return plain(() -> TAG.set(value));
+  }
+
+  private static Step expect(Stage stage, boolean scoped, String value) {
+    return plain(
+        () ->
+            stage.check(
+                !scoped || Objects.equals(TAG.get(), value), TAG.get() + " is not " + value));
+  }
+
+  /** A context element like {@code MDCContext}. */
+  private static final class Tagged extends AbstractCoroutineContextElement
+      implements ThreadContextElement<@Nullable String> {
+    private static final CoroutineContext.Key<Tagged> KEY = new CoroutineContext.Key<>() {};
+
+    private final String value;
+
+    Tagged(String value) {
+      super(KEY);
+      this.value = value;
+    }
+
+    @Override
+    public @Nullable String updateThreadContext(CoroutineContext context) {
+      String old = TAG.get();
+      TAG.set(value);
+      return old;
+    }
+
+    @Override
+    public void restoreThreadContext(CoroutineContext context, @Nullable String old) {
+      TAG.set(old);
+    }
+  }
+}
