@@ -9,9 +9,12 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class InitialiserGuard implements Rewriter, Runnable {
   private static final byte[] INITIALISER = ConstantPool.text("<clinit>");
   private static final int NOTE_MASK = (1 << 18) - 1;
+  private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   private final Instrumentation instrumentation;
   private final ClassHooks hooks =
@@ -38,6 +42,9 @@ public final class InitialiserGuard implements Rewriter, Runnable {
    * A bit for the hash of each name noted; a collision costs a needless rewrite. Guarded by itself.
    */
   private final BitSet noted = new BitSet(NOTE_MASK + 1);
+
+  /** The threads that have defined a noted class. Guarded by {@link #noted}. */
+  private final Set<Thread> definers = Collections.newSetFromMap(new WeakHashMap<>());
 
   private volatile Class<?>[] unseen = {};
   private volatile boolean on;
@@ -62,8 +69,7 @@ public final class InitialiserGuard implements Rewriter, Runnable {
     if (isExempt(loader, name) || !ConstantPool.contains(classFile, INITIALISER)) {
       return null;
     }
-    if (!on) {
-      note(name);
+    if (!on && noteDefinition(name)) {
       return null;
     }
     return ClassWeaver.weave(hooks, loaded, classFile).classFile();
@@ -72,6 +78,17 @@ public final class InitialiserGuard implements Rewriter, Runnable {
   /** The JVM's linking machinery runs no code of the application's and reads no ambient state. */
   private static boolean isExempt(@Nullable ClassLoader loader, String name) {
     return Transformer.isOwn(loader, name) || name.startsWith("java/lang/invoke/");
+  }
+
+  /** Notes a class that this thread is defining, unless the guard has come on meanwhile. */
+  private boolean noteDefinition(String name) {
+    synchronized (noted) {
+      if (!on) {
+        note(name);
+        definers.add(Thread.currentThread());
+      }
+      return !on;
+    }
   }
 
   private void note(String name) {
@@ -95,11 +112,40 @@ public final class InitialiserGuard implements Rewriter, Runnable {
       }
     }
     unseen = new Class<?>[0];
-    on = true;
+    List<Thread> others;
+    synchronized (noted) {
+      on = true;
+      definers.remove(Thread.currentThread());
+      others = new ArrayList<>(definers);
+      definers.clear();
+    }
     // The second sweep finds the classes that other threads were defining during the first.
     Set<Class<?>> swept = new HashSet<>();
     sweep(swept);
+    awaitDefinitions(others);
     sweep(swept);
+  }
+
+  /**
+   * A class can be rewritten only once its definition is complete. The wait is bounded, as a class
+   * loader may be waiting for this very thread.
+   */
+  private static void awaitDefinitions(List<Thread> threads) {
+    long start = System.nanoTime();
+    for (Thread thread : threads) {
+      while (isDefining(thread) && System.nanoTime() - start < PATIENCE_NANOS) {
+        LockSupport.parkNanos(1_000_000);
+      }
+    }
+  }
+
+  private static boolean isDefining(Thread thread) {
+    for (StackTraceElement frame : thread.getStackTrace()) {
+      if (frame.isNativeMethod() && frame.getMethodName().startsWith("defineClass")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isPending(Class<?> type) {

@@ -3,6 +3,7 @@ package dev.ambit.agent.weave;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
 
 /** Sends each class file through the rewriters, in order. */
 public final class Transformer implements ClassFileTransformer {
@@ -28,11 +29,13 @@ public final class Transformer implements ClassFileTransformer {
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
-      @Nullable String name,
+      @Nullable String givenName,
       @Nullable Class<?> loaded,
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
-    if (name == null || isOwn(loader, name)) {
+    // A loader may leave it to the class file to say the name.
+    String name = givenName == null ? new ClassReader(classFile).getClassName() : givenName;
+    if (isOwn(loader, name)) {
       return null;
     }
     byte[] result = null;
