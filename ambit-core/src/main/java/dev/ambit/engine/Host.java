@@ -28,6 +28,16 @@ public abstract class Host {
   /** Called before each scope is made. */
   public abstract void prepareForScopes();
 
+  /** Gives the current scope, which is not the root, its own streams, properties and handler. */
+  public void isolate() {
+    throw needsAgent("Ambient.isolate()");
+  }
+
+  /** Runs a body, and returns what it and the work that it hands off print. */
+  public String captureOutput(Runnable body) {
+    throw needsAgent("Ambient.captureOutput()");
+  }
+
   /** Refuses a caller that was compiled against another version of the engine. */
   public static void link(int linkage) {
     if (linkage != LINKAGE) {
@@ -43,9 +53,13 @@ public abstract class Host {
   /** Throws unless the agent is active. */
   public static void requireAgent(String feature) {
     if (!AGENT) {
-      throw new IllegalStateException(
-          feature + " needs Ambit's agent. Start the JVM with -javaagent:/path/to/ambit-agent.jar");
+      throw needsAgent(feature);
     }
+  }
+
+  private static IllegalStateException needsAgent(String feature) {
+    return new IllegalStateException(
+        feature + " needs Ambit's agent. Start the JVM with -javaagent:/path/to/ambit-agent.jar");
   }
 
   private static Host agentHost() {

@@ -13,6 +13,18 @@ public final class LateTables implements LateHooks {
 
   @Override
   public void applyDefaults() {
-    weaver.applyNow(new DefaultsHooks());
+    weaver.require(new DefaultsHooks());
+    weaver.offer(new LazyCacheHooks());
+  }
+
+  @Override
+  public void applyIsolation() {
+    weaver.require(new IsolationHooks());
+    weaver.offer(new ConsoleLogHooks());
+  }
+
+  @Override
+  public void applyToStream(Class<?> streamClass) {
+    weaver.offer(new KeptStreamHooks(streamClass));
   }
 }

@@ -45,6 +45,8 @@ public final class Tables {
         new Library("Spring's executors", "org/springframework/core/task/", "SpringTaskHooks"));
 
     // Containers and logging
+    libraries.add(
+        new Library("Spring Test", "org/springframework/test/context/cache/", "SpringTestHooks"));
 
     // Guice
     libraries.add(new Library("Guice", "com/google/inject/internal/SingletonScope", "GuiceHooks"));

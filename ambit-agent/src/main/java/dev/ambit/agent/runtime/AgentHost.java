@@ -20,6 +20,7 @@ public final class AgentHost extends Host {
   private static @Nullable Consumer<Class<?>> threadSubclassWeaver;
   private static @Nullable LateHooks lateHooks;
   private static volatile boolean prepared;
+  private static volatile boolean canIsolate;
 
   public AgentHost() {}
 
@@ -66,6 +67,38 @@ public final class AgentHost extends Host {
       Zones.adoptRoots();
       Objects.requireNonNull(initialiserGuard).run();
       prepared = true;
+    }
+  }
+
+  @Override
+  public void isolate() {
+    prepareForIsolation();
+    Isolation.isolate(ScopeState.current());
+  }
+
+  @Override
+  public String captureOutput(Runnable body) {
+    prepareForIsolation();
+    return Capture.of(body);
+  }
+
+  private static void prepareForIsolation() {
+    if (canIsolate) {
+      return;
+    }
+    Object saved = Unheard.enterRoot();
+    try {
+      synchronized (AgentHost.class) {
+        if (!canIsolate) {
+          prepare();
+          Isolation.warmUp();
+          lateHooks().applyIsolation();
+          KeptStreams.takeOver();
+          canIsolate = true;
+        }
+      }
+    } finally {
+      Unheard.exit(saved);
     }
   }
 

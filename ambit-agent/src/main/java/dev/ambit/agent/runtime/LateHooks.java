@@ -5,6 +5,12 @@ package dev.ambit.agent.runtime;
  * slow the start. Each method throws {@link IllegalStateException} if a hook does not fit.
  */
 public interface LateHooks {
-  /** Hooks the default locale and time zone. */
+  /** Hooks the default locale and time zone, and the JDK's lazy caches. */
   void applyDefaults();
+
+  /** Hooks the standard streams, the system properties and the default handler. */
+  void applyIsolation();
+
+  /** Hooks the class of a stream that code may have kept. */
+  void applyToStream(Class<?> streamClass);
 }

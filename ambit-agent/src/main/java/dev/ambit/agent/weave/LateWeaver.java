@@ -3,60 +3,100 @@ package dev.ambit.agent.weave;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Applies tables while the program runs. Such tables cannot add fields. */
+/**
+ * Applies tables while the program runs. Such a table cannot add fields, and a class can be in only
+ * one of them. Loaded classes are rewritten at once, and the others as they load.
+ */
 public final class LateWeaver implements Rewriter {
   private final Instrumentation instrumentation;
 
-  /** Replaced whole, under this object's lock. */
-  private volatile Applied[] applied = {};
+  /** By class name. Replaced whole, under this object's lock. */
+  private volatile Map<String, Target> targets = Map.of();
 
-  private record Applied(Class<?> table, JdkWeaver weaver) {}
+  private static final class Target {
+    final ClassHooks hooks;
+    final boolean required;
+
+    /** Why the hooks are not in place; null once they are. Written by whoever loads the class. */
+    volatile @Nullable String fault;
+
+    Target(ClassHooks hooks, boolean required) {
+      this.hooks = hooks;
+      this.required = required;
+      this.fault = "the hooks of " + hooks.name() + " were never applied";
+    }
+  }
 
   public LateWeaver(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
   }
 
   /**
-   * Hooks all of a table's classes before returning, loading them if need be.
+   * Hooks all of a table's classes, which are the JDK's, before returning.
    *
    * @throws IllegalStateException if a hook does not fit this JDK, however often it is tried
    */
-  public void applyNow(Table table) {
-    try {
-      JdkWeaver weaver = add(table);
-      List<Class<?>> stale = new ArrayList<>();
-      for (ClassHooks hooks : weaver.classes()) {
-        Class<?> type = Class.forName(hooks.name().replace('/', '.'), false, null);
-        if (weaver.wantsLoaded(type, hooks.name())) {
-          stale.add(type);
-        }
+  public void require(Table table) {
+    Map<String, Target> added = add(table, true);
+    for (String name : added.keySet()) {
+      try {
+        Class.forName(name.replace('/', '.'), false, null);
+      } catch (ClassNotFoundException e) {
+        throw cannotWork("there is no class " + name);
       }
-      instrumentation.retransformClasses(stale.toArray(new Class<?>[0]));
-      weaver.checkAllTook();
-    } catch (ClassNotFoundException | UnmodifiableClassException e) {
-      throw new IllegalStateException(JdkWeaver.misfit("Ambit's agent cannot work: " + e), e);
-    } catch (IllegalStateException e) {
-      throw new IllegalStateException("Ambit's agent cannot work: " + e.getMessage(), e);
+    }
+    rewriteLoaded(added);
+    for (Target target : added.values()) {
+      String fault = target.fault;
+      if (fault != null) {
+        throw cannotWork(fault);
+      }
     }
   }
 
-  private synchronized JdkWeaver add(Table table) throws ClassNotFoundException {
-    Applied[] old = applied;
-    for (Applied earlier : old) {
-      if (earlier.table == table.getClass()) {
-        return earlier.weaver;
+  /** Hooks those of a table's classes that the program loads, and warns of any that do not fit. */
+  public void offer(Table table) {
+    rewriteLoaded(add(table, false));
+  }
+
+  private static IllegalStateException cannotWork(String reason) {
+    return new IllegalStateException(JdkWeaver.misfit("Ambit's agent cannot work: " + reason));
+  }
+
+  private synchronized Map<String, Target> add(Table table, boolean required) {
+    Map<String, Target> all = new HashMap<>(targets);
+    Map<String, Target> added = new HashMap<>();
+    for (ClassHooks hooks : table.classes) {
+      Target target = all.getOrDefault(hooks.name(), new Target(hooks, required));
+      all.put(hooks.name(), target);
+      added.put(hooks.name(), target);
+    }
+    targets = all;
+    return added;
+  }
+
+  private void rewriteLoaded(Map<String, Target> added) {
+    List<Class<?>> stale = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      Target target = added.get(Transformer.nameOf(type));
+      if (target != null && target.fault != null && instrumentation.isModifiableClass(type)) {
+        stale.add(type);
       }
     }
-    JdkWeaver weaver = new JdkWeaver(List.of(table));
-    weaver.initialiseActions();
-    Applied[] next = Arrays.copyOf(old, old.length + 1);
-    next[old.length] = new Applied(table.getClass(), weaver);
-    applied = next;
-    return weaver;
+    try {
+      instrumentation.retransformClasses(stale.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | LinkageError | UnsupportedOperationException e) {
+      String fault = "cannot rewrite " + stale + ": " + e;
+      for (Target target : added.values()) {
+        target.fault = fault;
+      }
+      throw cannotWork(fault);
+    }
   }
 
   @Override
@@ -67,14 +107,20 @@ public final class LateWeaver implements Rewriter {
   @Override
   public byte @Nullable [] rewrite(
       @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    byte[] result = null;
-    for (Applied each : applied) {
-      byte[] changed =
-          each.weaver.rewrite(loader, name, loaded, result == null ? classFile : result);
-      if (changed != null) {
-        result = changed;
-      }
+    Target target = targets.get(name);
+    if (target == null) {
+      return null;
     }
-    return result;
+    try {
+      byte[] woven = ClassWeaver.weave(target.hooks, loaded, classFile).classFile();
+      target.fault = null;
+      return woven;
+    } catch (Misfit e) {
+      target.fault = String.valueOf(e.getMessage());
+      if (!target.required) {
+        Transformer.warn("cannot keep scopes apart in this class: " + e.getMessage());
+      }
+      return null;
+    }
   }
 }
