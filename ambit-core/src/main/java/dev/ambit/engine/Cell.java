@@ -10,6 +10,15 @@ public class Cell {
   /** Whether change listeners are kept from running on this thread. */
   public boolean muted;
 
+  /** On a fiber's thread, the coroutines module's state for it. */
+  public @Nullable Object fiber;
+
+  /**
+   * The fiber's operation, which its resumer holds for each turn. The thread takes no hold of its
+   * own on it, because that would outlast the turn if the fiber suspended.
+   */
+  public @Nullable OperationState heldByResumer;
+
   public Cell() {}
 
   /** Returns the calling thread's cell. */

@@ -50,7 +50,7 @@ public final class Handoff {
       holder = ticket;
     } else {
       frame = (Frame) token;
-      if (frame != null && frame.scope.operation() != null) {
+      if (frame != null && needsHold(cell, frame)) {
         holder = Ticket.waiting(frame);
       }
     }
@@ -67,6 +67,11 @@ public final class Handoff {
       throw overflow;
     }
     return holder == null ? outer : holder;
+  }
+
+  private static boolean needsHold(Cell cell, Frame frame) {
+    OperationState operation = frame.scope.operation();
+    return operation != null && operation != cell.heldByResumer;
   }
 
   /** Undoes an {@link #enter}, on the same thread. */
@@ -116,7 +121,11 @@ public final class Handoff {
     Cell cell = Cell.current();
     Frame outer = cell.frame;
     if (Frame.scopeOf(outer) == scope) {
-      return new Visit(cell, outer, true, outer == null ? null : OperationState.tryHold(outer));
+      return new Visit(
+          cell,
+          outer,
+          true,
+          outer != null && needsHold(cell, outer) ? OperationState.tryHold(outer) : null);
     }
     return new Visit(cell, enter(cell, scope.frameFor(cell)), false, null);
   }
