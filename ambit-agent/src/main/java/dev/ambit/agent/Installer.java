@@ -4,6 +4,7 @@ import dev.ambit.agent.hooks.LateTables;
 import dev.ambit.agent.hooks.Tables;
 import dev.ambit.agent.runtime.AgentHost;
 import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.ClassLoadWatcher;
 import dev.ambit.agent.weave.EngineLinker;
 import dev.ambit.agent.weave.FamilyWeaver;
 import dev.ambit.agent.weave.GeneratorWeaver;
@@ -37,6 +38,7 @@ public final class Installer {
     Rewriter[] rewriters = {
       new EngineLinker(),
       new GeneratorWeaver(),
+      new ClassLoadWatcher(),
       jdk,
       late,
       new LibraryWeaver(Tables.libraries()),

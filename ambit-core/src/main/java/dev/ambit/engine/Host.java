@@ -2,6 +2,7 @@ package dev.ambit.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the engine needs from its surroundings, and does differently under the agent. */
 public abstract class Host {
@@ -36,6 +37,16 @@ public abstract class Host {
   /** Runs a body, and returns what it and the work that it hands off print. */
   public String captureOutput(Runnable body) {
     throw needsAgent("Ambient.captureOutput()");
+  }
+
+  /** Returns an unstarted thread for a fiber, or null if the inline switch is not to be had. */
+  public @Nullable InlineThread newInlineThread(Runnable body) {
+    return null;
+  }
+
+  /** Starts a fiber's virtual thread in the root, and without a hold on any operation. */
+  public void startFiberThread(Thread thread) {
+    thread.start();
   }
 
   /** Refuses a caller that was compiled against another version of the engine. */

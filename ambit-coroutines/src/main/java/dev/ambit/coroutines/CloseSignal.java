@@ -1,5 +1,7 @@
 package dev.ambit.coroutines;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,27 +25,36 @@ final class CloseSignal extends Error {
 
   /** Unwinds a body, and returns what went wrong in its clean-up, if anything did. */
   static @Nullable Throwable unwind(String kind, Target body) {
-    CloseSignal signal = new CloseSignal();
+    List<CloseSignal> signals = new ArrayList<>();
     Throwable failure = null;
     try {
-      for (int attempt = 0; attempt < PATIENCE && body.signal(signal); attempt++) {
-        if (failure == null) {
-          failure =
-              new IllegalStateException(
-                  "The "
-                      + kind
-                      + " suspended again while it was being closed, and has no one to resume it."
-                      + " Do not suspend in a finally block or after catching Throwable.");
-        }
+      boolean suspended = true;
+      while (suspended && signals.size() < PATIENCE) {
+        CloseSignal signal = new CloseSignal();
+        signals.add(signal);
+        suspended = body.signal(signal);
       }
     } catch (Throwable thrown) {
-      failure = thrown instanceof CloseSignal ? failure : combine(thrown, failure);
+      failure = thrown instanceof CloseSignal ? null : thrown;
+    }
+    if (signals.size() > 1) {
+      failure = combine(failure, suspendedAgain(kind));
     }
     // Here try-with-resources has put the failures of the resources that it closed.
-    for (Throwable suppressed : signal.getSuppressed()) {
-      failure = combine(failure, suppressed);
+    for (CloseSignal signal : signals) {
+      for (Throwable suppressed : signal.getSuppressed()) {
+        failure = suppressed instanceof CloseSignal ? failure : combine(failure, suppressed);
+      }
     }
     return failure;
+  }
+
+  private static IllegalStateException suspendedAgain(String kind) {
+    return new IllegalStateException(
+        "The "
+            + kind
+            + " suspended again while it was being closed, and has no one to resume it."
+            + " Do not suspend in a finally block or after catching Throwable.");
   }
 
   /** Returns the first of two failures, with the second added to it. */

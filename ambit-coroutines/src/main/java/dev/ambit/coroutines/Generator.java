@@ -277,7 +277,7 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
   @Override
   public void close() {
     Throwable failure = null;
-    if (hold()) {
+    if (holdForStep()) {
       try {
         checkFree();
         if (ready) {
@@ -285,15 +285,33 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
         }
         failure = closeChain(STOPPED);
       } finally {
-        release();
+        releaseAfterStep();
       }
-    } else if (claim()) {
-      checkNotRunning();
+    } else if (claim() && state != RUNNING) {
+      // One that is running now is on a suspended fiber's stack, and is unwound with that.
       failure = closeChain(CUT);
     }
     if (failure != null) {
       throw CoroutineException.unchecked(failure);
     }
+  }
+
+  private boolean holdForStep() {
+    return isHeldByResumer() ? state != CUT : hold();
+  }
+
+  private void releaseAfterStep() {
+    if (!isHeldByResumer()) {
+      release();
+    }
+  }
+
+  /**
+   * Whether this runs in a fiber of its own operation, which may suspend in the middle of a step.
+   */
+  private boolean isHeldByResumer() {
+    Object operation = operation();
+    return operation != null && operation == Cell.current().heldByResumer;
   }
 
   private boolean claim() {
@@ -309,10 +327,6 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
       throw new IllegalStateException(
           "The generator is being consumed by another one's emitAll. Use the outer generator.");
     }
-    checkNotRunning();
-  }
-
-  private void checkNotRunning() {
     if (state == RUNNING) {
       throw new IllegalStateException(
           "The generator is already running. It cannot be used from its own body, or by two"
@@ -338,14 +352,14 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
     if (isOver()) {
       return false;
     }
-    if (!hold()) {
+    if (!holdForStep()) {
       throw closedByEnd(KIND);
     }
     try {
       checkFree();
       return runChain(signal, value);
     } finally {
-      release();
+      releaseAfterStep();
     }
   }
 
@@ -420,7 +434,7 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
     if (isOver()) {
       return Activation.SEND;
     }
-    if (!hold()) {
+    if (!holdForStep()) {
       throw closedByEnd(KIND);
     }
     try {
@@ -431,7 +445,7 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
       }
       return answer;
     } finally {
-      release();
+      releaseAfterStep();
     }
   }
 
@@ -497,11 +511,11 @@ public final class Generator<T extends @Nullable Object> extends Coroutine
       link = null;
       state = RUNNING;
       for (; current != this; current = current.leaveChain()) {
-        if (current.hold()) {
+        if (current.holdForStep()) {
           try {
             failure = CloseSignal.combine(failure, current.closeBody(how));
           } finally {
-            current.release();
+            current.releaseAfterStep();
           }
         } else if (current.operation() == operation() && current.claim()) {
           failure = CloseSignal.combine(failure, current.closeBody(how));

@@ -1,5 +1,6 @@
 package dev.ambit.agent.generator;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -24,6 +26,9 @@ import org.objectweb.asm.tree.MethodNode;
  * is where the user meets the error.
  */
 public final class BodyRewriter {
+  /** ASM's own limit is too low for the stack maps of a method near the JVM's largest size. */
+  private static final int MEMORY_FOR_A_METHOD = 128 << 20;
+
   private final ClassReader reader;
 
   /** The message for each refused method, by name and descriptor. */
@@ -64,24 +69,20 @@ public final class BodyRewriter {
         return attempt();
       }
     }
-    return write(owner);
-  }
-
-  private byte @Nullable [] write(ClassNode owner) {
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    owner.accept(writer);
     try {
+      ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+      writer.setComputeLimits(MEMORY_FOR_A_METHOD, Long.MAX_VALUE);
+      owner.accept(writer);
       return writer.toByteArray();
-    } catch (MethodTooLargeException e) {
-      String tooLarge = e.getMethodName() + e.getDescriptor();
-      for (MethodNode method : owner.methods) {
-        if (key(method).equals(tooLarge) && !refusals.containsKey(tooLarge)) {
-          String reason = "the method becomes too large for the JVM. Split it into several.";
-          refuse(owner, method, new Refusal(null, reason));
-          return attempt();
-        }
-      }
-      throw e;
+    } catch (MethodTooLargeException | LimitExceededException tooLarge) {
+      MethodNode largest =
+          bodies.keySet().stream()
+              .filter(method -> !refusals.containsKey(key(method)))
+              .max(Comparator.comparingInt(method -> method.instructions.size()))
+              .orElseThrow(() -> tooLarge);
+      String reason = "the method becomes too large for the JVM. Split it into several.";
+      refuse(owner, largest, new Refusal(null, reason));
+      return attempt();
     }
   }
 

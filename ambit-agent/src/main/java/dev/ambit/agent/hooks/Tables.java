@@ -14,6 +14,7 @@ public final class Tables {
   public static List<Table> jdk() {
     return List.of(
         new ThreadHooks(),
+        new FiberHooks(),
         new ThreadPoolHooks(),
         new TimerHooks(),
         new ForkJoinHooks(),

@@ -3,6 +3,7 @@ package dev.ambit.agent.runtime;
 import dev.ambit.engine.Cell;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
+import dev.ambit.engine.InlineThread;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import java.util.ArrayList;
@@ -36,6 +37,14 @@ public final class AgentHost extends Host {
 
   static LateHooks lateHooks() {
     return Objects.requireNonNull(lateHooks);
+  }
+
+  /** Called on each thread that loads a class. */
+  public static void noteTransformerCall() {
+    ThreadCell cell = ThreadCell.of(Thread.currentThread());
+    if (cell != null) {
+      cell.keptByJvm = true;
+    }
   }
 
   static void hookRunMethodOf(Class<?> threadClass) {
@@ -100,6 +109,16 @@ public final class AgentHost extends Host {
     } finally {
       Unheard.exit(saved);
     }
+  }
+
+  @Override
+  public @Nullable InlineThread newInlineThread(Runnable body) {
+    return FiberThreads.newInline(body);
+  }
+
+  @Override
+  public void startFiberThread(Thread thread) {
+    FiberThreads.start(thread);
   }
 
   @Override

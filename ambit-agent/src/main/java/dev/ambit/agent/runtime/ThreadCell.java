@@ -41,6 +41,12 @@ final class ThreadCell extends Cell {
   /** What {@link Subscribers} last made on this thread. Only the thread touches it. */
   Subscribers.@Nullable WeakOwner weakOwner;
 
+  /** Whether the thread has loaded a class, which makes the JVM keep it until it ends. */
+  boolean keptByJvm;
+
+  /** Set by the thread when it first carries a fiber; read by those that interrupt it. */
+  volatile @Nullable Carrier carrier;
+
   static ThreadCell mine() {
     Thread thread = Thread.currentThread();
     return UNSAFE.getReference(thread, LOCK) instanceof ThreadCell cell ? cell : adopt(thread);

@@ -1,0 +1,307 @@
+package dev.ambit.agent.runtime;
+
+import dev.ambit.engine.Background;
+import dev.ambit.engine.InlineThread;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fast fiber switch, and the only class that knows the insides of {@code VirtualThread}.
+ *
+ * <p>A bare {@code Continuation} would be faster still, but compiled code keeps the current thread
+ * across a yield, so locks and thread-locals go wrong when it moves. So a fiber is a real virtual
+ * thread, with this object as its scheduler. The JDK hands a scheduler a task that mounts the
+ * thread and runs it until it next parks. A platform resumer runs that task itself, and so becomes
+ * the carrier. A virtual resumer cannot be one: it gives the task to the JDK's scheduler, and
+ * waits.
+ *
+ * <p>The task does nothing unless the thread is runnable, so running it too often is harmless, and
+ * no wake-up needs to be counted. The JDK may also run it on a carrier of its own without asking.
+ * So the thread never assumes who carries it: it goes on only if {@link #resumer} says that it is
+ * its turn, and wakes the resumer at the end of the turn unless that is its carrier.
+ */
+final class InlineSwitch implements InlineThread, Executor, Runnable {
+  private static final class Jdk {
+    static final MethodHandle NEW;
+    static final MethodHandle CARRIER;
+    static final MethodHandle YIELD;
+    static final MethodHandle SET_INTERRUPT;
+    static final VarHandle STATE;
+    static final VarHandle RESUMER;
+    static final VarHandle CONTINUATION;
+    static final VarHandle STACK;
+    static final VarHandle THREAD_LOCALS;
+    static final VarHandle INHERITED_LOCALS;
+    static final int TERMINATED;
+    static final int RUNNING;
+    static final int PARKING;
+    static final int PARKED;
+    static final int UNPARKED;
+    static final Executor SCHEDULER;
+
+    static {
+      try {
+        MethodHandles.Lookup own = MethodHandles.lookup();
+        Class<?> type = Class.forName("java.lang.VirtualThread");
+        MethodHandles.Lookup inside = MethodHandles.privateLookupIn(type, own);
+        MethodType parameters =
+            MethodType.methodType(
+                void.class, Executor.class, String.class, int.class, Runnable.class);
+        NEW =
+            inside
+                .findConstructor(type, parameters)
+                .asType(parameters.changeReturnType(Thread.class));
+        CARRIER =
+            own.findStatic(
+                Thread.class, "currentCarrierThread", MethodType.methodType(Thread.class));
+        YIELD =
+            inside
+                .findVirtual(type, "yieldContinuation", MethodType.methodType(boolean.class))
+                .asType(MethodType.methodType(boolean.class, Thread.class));
+        SET_INTERRUPT =
+            own.findVirtual(Thread.class, "setInterrupt", MethodType.methodType(void.class));
+        STATE = field(type, "state");
+        RESUMER = field(InlineSwitch.class, "resumer");
+        CONTINUATION = field(type, "cont");
+        STACK = field(Class.forName("jdk.internal.vm.Continuation"), "tail");
+        THREAD_LOCALS = field(Thread.class, "threadLocals");
+        INHERITED_LOCALS = field(Thread.class, "inheritableThreadLocals");
+        TERMINATED = (int) field(type, "TERMINATED").get();
+        RUNNING = (int) field(type, "RUNNING").get();
+        PARKING = (int) field(type, "PARKING").get();
+        PARKED = (int) field(type, "PARKED").get();
+        UNPARKED = (int) field(type, "UNPARKED").get();
+        SCHEDULER = (Executor) field(type, "DEFAULT_SCHEDULER").get();
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("VirtualThread is not as expected", e);
+      }
+    }
+
+    private static VarHandle field(Class<?> owner, String name)
+        throws ReflectiveOperationException {
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+          .unreflectVarHandle(owner.getDeclaredField(name));
+    }
+  }
+
+  private final Thread thread;
+
+  /** Null once it has returned. Written by the thread, before it ends its last turn. */
+  private volatile @Nullable Runnable body;
+
+  /** The JDK's task for the thread. Set during the first resume, before the thread can run. */
+  private @Nullable Runnable task;
+
+  /** The thread that waits for this one; null unless it is this one's turn. */
+  private volatile @Nullable Thread resumer;
+
+  /** Set when the thread, blocked in its turn, can go on; cleared by a platform resumer. */
+  private volatile boolean runnable;
+
+  /** Whether the fiber's collection is being waited for. Touched only by resumers. */
+  private boolean watched;
+
+  InlineSwitch(Runnable body) {
+    this.body = body;
+    try {
+      thread = (Thread) Jdk.NEW.invokeExact((Executor) this, (String) null, 0, (Runnable) this);
+    } catch (Throwable failure) {
+      throw unchecked(failure);
+    }
+  }
+
+  @Override
+  public void resume(Object fiber, boolean again) {
+    Thread me = Thread.currentThread();
+    boolean first = task == null;
+    if (first) {
+      FiberThreads.start(thread);
+    }
+    Jdk.RESUMER.setRelease(this, me);
+    if (!first && !Jdk.STATE.compareAndSet(thread, Jdk.PARKED, Jdk.UNPARKED)) {
+      // It has not finished parking, something else woke it, or its stack is being read.
+      VarHandle.fullFence();
+      LockSupport.unpark(thread);
+    }
+    if (isVirtual(me)) {
+      Jdk.SCHEDULER.execute(Objects.requireNonNull(task));
+      awaitTurn(false);
+    } else {
+      carry(me, again);
+    }
+    if (!watched && Objects.requireNonNull(ThreadCell.of(thread)).keptByJvm && body != null) {
+      watched = true;
+      Background.whenUnreachable(fiber, new Discard(new WeakReference<>(this)));
+    }
+  }
+
+  /** Refers to the switch weakly, so that it never is what keeps a fiber. */
+  private record Discard(WeakReference<InlineSwitch> target) implements Runnable {
+    @Override
+    public void run() {
+      InlineSwitch abandoned = target.get();
+      if (abandoned != null) {
+        abandoned.discard();
+      }
+    }
+  }
+
+  /**
+   * Calling any agent's transformer gives a thread a native record, which keeps it until it ends.
+   * So when such a thread's fiber is dropped, the thread is marked as ended and emptied by hand.
+   */
+  private void discard() {
+    if (Jdk.STATE.compareAndSet(thread, Jdk.PARKED, Jdk.TERMINATED)
+        || Jdk.STATE.compareAndSet(thread, Jdk.UNPARKED, Jdk.TERMINATED)) {
+      body = null;
+      Jdk.STACK.set(Jdk.CONTINUATION.get(thread), null);
+      Jdk.THREAD_LOCALS.set(thread, null);
+      Jdk.INHERITED_LOCALS.set(thread, null);
+      thread.setContextClassLoader(null);
+      ThreadCell cell = Objects.requireNonNull(ThreadCell.of(thread));
+      cell.belongTo(null);
+      cell.fiber = null;
+      cell.heldByResumer = null;
+    }
+  }
+
+  private boolean isVirtual(Thread other) {
+    return other.getClass() == thread.getClass();
+  }
+
+  /** Runs the turn on the calling platform thread. */
+  private void carry(Thread me, boolean again) {
+    Runnable mount = Objects.requireNonNull(task);
+    Carrier carrier = Carrier.mine();
+    if (!again) {
+      carrier.protectMonitors();
+    }
+    int interrupts = carrier.interrupts();
+    boolean interrupted = Thread.interrupted();
+    try {
+      mount.run();
+      while (resumer != null) {
+        if (runnable) {
+          runnable = false;
+          mount.run();
+        } else {
+          interrupted |= Thread.interrupted();
+          LockSupport.park(this);
+        }
+      }
+    } finally {
+      if (interrupted || carrier.interrupts() != interrupts) {
+        restoreInterrupt(me);
+      }
+    }
+  }
+
+  /** Does not call {@code interrupt}, which a subclass may have given other effects. */
+  private static void restoreInterrupt(Thread me) {
+    try {
+      Jdk.SET_INTERRUPT.invokeExact(me);
+    } catch (Throwable failure) {
+      throw unchecked(failure);
+    }
+  }
+
+  /** The JDK calls this when the thread can run, and when one that it created can. */
+  @Override
+  public void execute(Runnable submitted) {
+    if (task == null) {
+      task = submitted;
+      return;
+    }
+    Thread waiting = resumer;
+    if (submitted != task || body == null || (waiting != null && isVirtual(waiting))) {
+      Jdk.SCHEDULER.execute(submitted);
+    } else if (waiting != null) {
+      runnable = true;
+      if (waiting != Thread.currentThread()) {
+        LockSupport.unpark(waiting);
+      }
+    }
+  }
+
+  @Override
+  public boolean suspend() {
+    if (endTurn()) {
+      // Unlike park, this ignores interrupts and permits, and fails where park would block.
+      Jdk.STATE.setRelease(thread, Jdk.PARKING);
+      boolean yielded = false;
+      try {
+        yielded = (boolean) Jdk.YIELD.invokeExact(thread);
+      } catch (Throwable failure) {
+        throw unchecked(failure);
+      } finally {
+        if (!yielded) {
+          Jdk.STATE.setVolatile(thread, Jdk.RUNNING);
+          resumer = carrier();
+        }
+      }
+      if (!yielded) {
+        return false;
+      }
+    }
+    if (resumer == null) {
+      awaitTurn(true);
+    }
+    return true;
+  }
+
+  /** Returns whether the resumer is the carrier, and so cannot go on until the thread yields. */
+  private boolean endTurn() {
+    Thread waiting = resumer;
+    if (waiting == carrier()) {
+      Jdk.RESUMER.setRelease(this, (Thread) null);
+      return true;
+    }
+    resumer = null;
+    LockSupport.unpark(waiting);
+    return false;
+  }
+
+  private void awaitTurn(boolean fibers) {
+    boolean interrupted = false;
+    while ((resumer != null) != fibers) {
+      interrupted |= Thread.interrupted();
+      LockSupport.park(this);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      Objects.requireNonNull(body).run();
+    } finally {
+      body = null;
+      endTurn();
+    }
+  }
+
+  static Thread carrier() {
+    try {
+      return (Thread) Jdk.CARRIER.invokeExact();
+    } catch (Throwable failure) {
+      throw unchecked(failure);
+    }
+  }
+
+  /** The methods behind the handles declare no checked exception. */
+  private static RuntimeException unchecked(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return (RuntimeException) failure;
+  }
+}
