@@ -49,6 +49,9 @@ public final class Tables {
     libraries.add(
         new Library("Spring Test", "org/springframework/test/context/cache/", "SpringTestHooks"));
 
+    // The desktop
+    libraries.add(new Library("AWT", "java/awt/EventQueue", "AwtHooks"));
+
     // Guice
     libraries.add(new Library("Guice", "com/google/inject/internal/SingletonScope", "GuiceHooks"));
 

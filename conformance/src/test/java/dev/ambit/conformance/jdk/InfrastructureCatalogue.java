@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.testing.Jdk;
+import java.awt.EventQueue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.Cleaner;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
@@ -29,6 +32,11 @@ public final class InfrastructureCatalogue implements Catalogue {
     }
 
     private Initialised() {}
+  }
+
+  @Override
+  public List<String> jvmOptions(Jdk jdk) {
+    return List.of("-Djava.awt.headless=true");
   }
 
   @Override
@@ -67,6 +75,7 @@ public final class InfrastructureCatalogue implements Catalogue {
           Executor pool = stage.executor(Executors.newSingleThreadExecutor());
           return turn -> inStaticInitialiser(() -> pool.execute(turn.rootProbe()));
         });
+    scenarios.add("AWT's event thread", stage -> turn -> EventQueue.invokeLater(turn.rootProbe()));
     scenarios.add(
         "a cleaner",
         stage -> {
