@@ -28,9 +28,15 @@ public final class Main {
   private final ExecutorService forkJoin = new ForkJoinPool(1);
   private final Set<String> astray = new TreeSet<>();
 
+  /** Loaded before the first scope exists, and initialised inside one. */
+  private static final class Constants {
+    static final String FIRST_USER = String.valueOf(USER.get());
+  }
+
   private Main() {}
 
   public static void main(String[] arguments) throws Exception {
+    Class.forName(Constants.class.getName(), false, Main.class.getClassLoader());
     Main main = new Main();
     for (String user : List.of("ann", "bob")) {
       main.serve(user);
@@ -65,6 +71,9 @@ public final class Main {
       if (!user.equals(seen.get(60, SECONDS))) {
         astray.add(way.getKey());
       }
+    }
+    if (operation.scope().call(() -> Constants.FIRST_USER.equals(user))) {
+      astray.add("static initialiser");
     }
     operation.close();
     operation.whenEnded().toCompletableFuture().get(60, SECONDS);

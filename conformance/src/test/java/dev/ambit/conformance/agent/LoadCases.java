@@ -81,16 +81,30 @@ class LoadCases extends CoreFixture {
     }
   }
 
-  @ParameterizedTest(name = "queue {index}")
-  @MethodSource("queues")
-  void withdrawnTasksLetGoAndTheOthersRunInTheirOpenOperation(BlockingQueue<Runnable> queue)
+  /** All queues share one wait: a task that left a busy pool unseen is given up after a pause. */
+  @Test
+  void withdrawnTasksLetGoAndTheOthersRunInTheirOpenOperation() throws Exception {
+    Queue<Operation> operations = new ConcurrentLinkedQueue<>();
+    AtomicInteger right = new AtomicInteger();
+
+    for (BlockingQueue<Runnable> queue : queues().toList()) {
+      submitAndWithdraw(queue, operations, right);
+    }
+
+    for (Operation operation : operations) {
+      awaitEnd(operation);
+    }
+    assertThat(events).isEmpty();
+    assertThat(right).hasPositiveValue();
+  }
+
+  private void submitAndWithdraw(
+      BlockingQueue<Runnable> queue, Queue<Operation> operations, AtomicInteger right)
       throws Exception {
     ThreadPoolExecutor pool =
         owned(
             new ThreadPoolExecutor(
                 2, 4, 1, MILLISECONDS, queue, new ThreadPoolExecutor.DiscardPolicy()));
-    Queue<Operation> operations = new ConcurrentLinkedQueue<>();
-    AtomicInteger right = new AtomicInteger();
 
     together(
         submitter -> {
@@ -117,12 +131,6 @@ class LoadCases extends CoreFixture {
             }
           }
         });
-
-    for (Operation operation : operations) {
-      awaitEnd(operation);
-    }
-    assertThat(events).isEmpty();
-    assertThat(right).hasPositiveValue();
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +35,12 @@ class VirtualThreadCases extends CoreFixture {
     List<Operation> operations = new ArrayList<>();
 
     try (Registration listening =
-        Scope.onChange((entered, left) -> switchedOn.add(Thread.currentThread()))) {
+        Scope.onChange(
+            (entered, left) -> {
+              if (Operation.getCurrent().map(Operation::name).equals(Optional.of("virtual"))) {
+                switchedOn.add(Thread.currentThread());
+              }
+            })) {
       for (int i = 0; i < count; i++) {
         try (Operation operation = Operation.start("virtual")) {
           operations.add(operation);

@@ -22,7 +22,8 @@ class PackagingTest extends Deployment {
   @Test
   void withoutTheAgentTheApplicationLosesEveryHandOff() {
     assertThat(jvm(Jdk.current()).run(Main.class).requireQuietSuccess().out())
-        .contains("astray: [fork-join, linked queue, other queue, stage, thread, timer]");
+        .contains(
+            "astray: [fork-join, linked queue, other queue, stage, static initialiser, thread, timer]");
   }
 
   @ParameterizedTest

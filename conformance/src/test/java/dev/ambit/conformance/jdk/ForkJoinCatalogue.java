@@ -14,8 +14,10 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CountedCompleter;
 import java.util.concurrent.ExecutorService;
@@ -69,6 +71,22 @@ public final class ForkJoinCatalogue implements Catalogue {
               Probe element = turn.probe(64);
               Arrays.parallelSetAll(new Integer[64], element::pass);
             });
+    scenarios.add(
+        "the pool's handler of a task that throws",
+        stage -> {
+          Queue<Probe> handled = new ConcurrentLinkedQueue<>();
+          ExecutorService pool =
+              stage.executor(
+                  new ForkJoinPool(
+                      1,
+                      ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+                      (worker, failure) -> handled.remove().run(),
+                      false));
+          return turn -> {
+            handled.add(turn.probe());
+            pool.execute(ThreadCatalogue::fail);
+          };
+        });
     scenarios.add(
         "a task serialises as it does without an operation",
         stage -> {

@@ -290,6 +290,13 @@ public final class ThreadPoolCatalogue implements Catalogue {
 
   private static void addWorkers(Scenarios scenarios) {
     scenarios.add(
+        "a task put straight into a LinkedBlockingQueue",
+        stage -> {
+          ThreadPoolExecutor pool = Queues.pool(stage, 1, new LinkedBlockingQueue<>());
+          pool.prestartAllCoreThreads();
+          return turn -> pool.getQueue().put(turn.wrap(turn.heldProbe()));
+        });
+    scenarios.add(
         "an idle worker keeps nothing of its last task",
         stage -> {
           ExecutorService pool = stage.executor(Executors.newSingleThreadExecutor());

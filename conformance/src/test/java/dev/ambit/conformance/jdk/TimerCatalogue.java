@@ -50,6 +50,24 @@ public final class TimerCatalogue implements Catalogue {
           };
         });
     scenarios.add(
+        "the handler of a task that throws, and the tasks that die with the timer",
+        stage ->
+            turn -> {
+              Timer timer = stage.keep(new Timer());
+              Probe handled = turn.probe();
+              timer.schedule(stage.keep(task(() -> {})), NEVER);
+              timer.schedule(
+                  task(
+                      turn.wrap(
+                          () -> {
+                            stage
+                                .keep(Thread.currentThread())
+                                .setUncaughtExceptionHandler((thread, failure) -> handled.run());
+                            ThreadCatalogue.fail();
+                          })),
+                  0);
+            });
+    scenarios.add(
         "a cancelled task keeps nothing",
         stage -> {
           Supplier<Timer> timer = lazyTimer(stage);
