@@ -10,8 +10,12 @@ import dev.ambit.agent.weave.Table;
  * The Kafka producer. It makes one object for each record, to call its callback and interceptors.
  */
 public final class KafkaHooks extends Table {
+  private static final String PRODUCER = "org/apache/kafka/clients/producer/KafkaProducer";
+
   public KafkaHooks() {
-    in("org/apache/kafka/clients/producer/KafkaProducer$AppendCallbacks")
+    // So that a version without the inner class gets the warning.
+    in(PRODUCER);
+    in(PRODUCER + "$AppendCallbacks")
         .withAttachment()
         .method("<init>")
         .onReturn(call(Captures.class, "capture", THIS))

@@ -12,6 +12,7 @@ import static dev.ambit.agent.weave.Operand.field;
 import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.NettyLoops;
 import dev.ambit.agent.runtime.NettyPromises;
+import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.ModularTable;
 
@@ -71,7 +72,8 @@ public final class NettyHooks extends ModularTable {
     in(CONCURRENT + "ImmediateEventExecutor")
         .method("execute")
         .beforeCall(
-            "Queue.add", call(NettyLoops.class, "bind", callArgument(0)).into(callArgument(0)));
+            "Queue.add", call(Trampolines.class, "once", callArgument(0)).into(callArgument(0)))
+        .inRootFromCall("Queue.poll");
   }
 
   private void timers() {

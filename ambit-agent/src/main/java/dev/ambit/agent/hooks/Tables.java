@@ -29,6 +29,21 @@ public final class Tables {
     libraries.add(new Library("Jetty", "org/eclipse/jetty/", "JettyHooks"));
     libraries.add(new Library("Netty", "io/netty/", "NettyHooks"));
     libraries.add(new Library("Kafka", "org/apache/kafka/clients/producer/", "KafkaHooks"));
+    libraries.add(new Library("OkHttp", "okhttp3/", "OkHttpHooks"));
+    libraries.add(new Library("HikariCP", "com/zaxxer/hikari/pool/", "HikariHooks"));
+    libraries.add(new Library("gRPC", "io/grpc/", "GrpcHooks"));
+    libraries.add(
+        new Library("Apache HttpComponents", "org/apache/hc/core5/concurrent/", "ApacheHttpHooks"));
+    libraries.add(
+        new Library("the JDK's HTTP client", "jdk/internal/net/http/Multi", "HttpClientHooks"));
+    libraries.add(
+        new Library("the JDK's channels", "sun/nio/ch/Asynchronous", "AsyncChannelHooks"));
+    libraries.add(new Library("the JDK's processes", "java/lang/Process", "ProcessHooks"));
+    libraries.add(
+        new Library(
+            "SubmissionPublisher",
+            "java/util/concurrent/SubmissionPublisher",
+            "SubmissionPublisherHooks"));
 
     // Reactive libraries, futures and coroutines
     libraries.add(new Library("Reactor", "reactor/core/", "ReactorHooks"));

@@ -1,6 +1,5 @@
 package dev.ambit.agent.runtime;
 
-import dev.ambit.engine.Bound;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
@@ -107,10 +106,5 @@ public final class NettyLoops {
     if (queued instanceof Parcel parcel) {
       Handoff.drop(parcel.token);
     }
-  }
-
-  /** For a queue that is run by a caller, who may be in any scope. */
-  public static Runnable bind(Runnable task) {
-    return new Bound.Task(ThreadCell.mine().capture(), task);
   }
 }

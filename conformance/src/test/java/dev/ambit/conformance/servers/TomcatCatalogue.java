@@ -9,12 +9,12 @@ import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
+import dev.ambit.conformance.jdk.HttpClientCatalogue;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.Servlet;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,12 +24,13 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.catalina.Context;
 import org.apache.catalina.connector.Connector;
-import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.coyote.http2.Http2Protocol;
+import org.apache.tomcat.util.IntrospectionUtils;
 import org.apache.tomcat.util.threads.TaskQueue;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 
@@ -85,11 +86,12 @@ public final class TomcatCatalogue implements Catalogue {
     AtomicReference<Probe> root = new AtomicReference<>();
     Servlet servlet = ServletScenarios.servlet(root::get, waiting::add);
     int port = start(stage, servlet, it -> it.addUpgradeProtocol(new Http2Protocol()));
-    HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
+    Supplier<HttpClient> client =
+        stage.lazy(HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY)::build);
     HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port)).build();
     return turn -> {
       root.set(turn.rootProbe(2));
-      var response = client.sendAsync(request, BodyHandlers.discarding());
+      var response = client.get().sendAsync(request, HttpClientCatalogue.handler(turn));
       Waits.until(() -> !waiting.isEmpty());
       waiting.remove().dispatch();
       assertThat(Waits.await(response).version()).isEqualTo(HttpClient.Version.HTTP_2);
@@ -118,10 +120,9 @@ public final class TomcatCatalogue implements Catalogue {
     connector.setProperty("address", "127.0.0.1");
     configure.accept(connector);
     Context context = tomcat.addContext("", null);
-    if (context instanceof StandardContext standard) {
-      // These checks would warn that java.base is not open to them.
-      standard.setClearReferencesRmiTargets(false);
-      standard.setClearReferencesThreadLocals(false);
+    // These checks would warn that java.base is not open to them. Only 10.1 has the last.
+    for (String check : List.of("RmiTargets", "ThreadLocals", "ObjectStreamClassCaches")) {
+      IntrospectionUtils.setProperty(context, "clearReferences" + check, "false");
     }
     Tomcat.addServlet(context, "servlet", servlet).setAsyncSupported(true);
     context.addServletMapping("/", "servlet");

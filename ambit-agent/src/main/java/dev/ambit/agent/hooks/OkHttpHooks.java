@@ -1,0 +1,34 @@
+package dev.ambit.agent.hooks;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.THIS;
+
+import dev.ambit.agent.runtime.Captures;
+import dev.ambit.agent.weave.Action;
+import dev.ambit.agent.weave.Table;
+
+/**
+ * OkHttp. A call may wait in the dispatcher until another call's thread submits it, so it keeps its
+ * ticket until then; from there the executor's own hooks carry it.
+ */
+public final class OkHttpHooks extends Table {
+  public OkHttpHooks() {
+    Action enter = call(Captures.class, "redeem", THIS);
+    Action issue = call(Captures.class, "issue", THIS);
+    in("okhttp3/internal/connection/RealCall$AsyncCall")
+        .withAttachment()
+        .method("<init>")
+        .onReturn(issue)
+        .method("executeOn")
+        .runIn(enter)
+        // Version 5 reports a rejection in a method that the dispatcher also calls.
+        .methodIfPresent("executeOn")
+        .beforeCall(".failRejected$okhttp", issue)
+        .methodIfPresent("failRejected$okhttp")
+        .runIn(enter);
+    in("okhttp3/Dispatcher").method("promoteAndExecute", "finished$okhttp").runInRoot();
+    // These loops read connections and clean the pool for as long as there is one.
+    in("okhttp3/internal/concurrent/TaskRunner$RealBackend").method("execute").runInRoot();
+    in("okhttp3/internal/ws/RealWebSocket").method("connect").runInRoot();
+  }
+}
