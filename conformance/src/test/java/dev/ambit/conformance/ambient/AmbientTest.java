@@ -30,7 +30,8 @@ class AmbientTest {
                     ZoneCases.class,
                     StreamCases.class,
                     CaptureCases.class,
-                    PropertyCases.class));
+                    PropertyCases.class,
+                    ManualCases.class));
   }
 
   @TestFactory
