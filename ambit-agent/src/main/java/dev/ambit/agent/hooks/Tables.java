@@ -63,6 +63,10 @@ public final class Tables {
     // Containers and logging
     libraries.add(
         new Library("Spring Test", "org/springframework/test/context/cache/", "SpringTestHooks"));
+    libraries.add(new Library("Spring", "org/springframework/", "SpringHooks"));
+    libraries.add(
+        new Library("Spring for Kafka", "org/springframework/kafka/listener/", "SpringKafkaHooks"));
+    libraries.add(new Library("Micrometer", "io/micrometer/observation/", "ObservationHooks"));
 
     // The desktop
     libraries.add(new Library("AWT", "java/awt/EventQueue", "AwtHooks"));
