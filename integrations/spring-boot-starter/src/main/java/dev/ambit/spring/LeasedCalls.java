@@ -1,0 +1,45 @@
+package dev.ambit.spring;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** Passes calls to a servlet request or response while it is leased, and then refuses them. */
+class LeasedCalls implements InvocationHandler {
+  private final Object target;
+  private final RequestLease lease;
+
+  LeasedCalls(Object target, RequestLease lease) {
+    this.target = target;
+    this.lease = lease;
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    return switch (method.getName()) {
+      case "equals" -> proxy == arguments[0];
+      case "hashCode" -> System.identityHashCode(proxy);
+      case "toString" -> "Ambit's stand-in for a " + target.getClass().getName();
+      default ->
+          lease.<@Nullable Object, Throwable>either(
+              () -> forward(method, arguments), () -> afterTheResponse(method, arguments));
+    };
+  }
+
+  private @Nullable Object forward(Method method, Object[] arguments) throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException wrapped) {
+      throw wrapped.getTargetException();
+    }
+  }
+
+  /** Answers a call without touching the target, which may by now be another client's. */
+  @Nullable Object afterTheResponse(Method method, Object[] arguments) {
+    throw new IllegalStateException(
+        ("%s.%s was called after the response was complete, when the container may be using the"
+                + " object for another client. Call it before the work is handed off.")
+            .formatted(method.getDeclaringClass().getSimpleName(), method.getName()));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.ambit.spring;
+
+import dev.ambit.Diagnostics;
+import dev.ambit.Diagnostics.LiveOperation;
+import java.util.List;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** Actuator's {@code operations} endpoint. It is public for Actuator's reflection only. */
+@Endpoint(id = "operations")
+public final class OperationsEndpoint {
+  OperationsEndpoint() {}
+
+  /** Describes the operations that have not ended, oldest first. */
+  @ReadOperation
+  public Report operations() {
+    return new Report(Diagnostics.liveOperations().stream().map(Entry::new).toList());
+  }
+
+  /** The body of the response. */
+  public record Report(List<Entry> operations) implements OperationResponseBody {}
+
+  /** One operation; see {@link LiveOperation}. */
+  public record Entry(
+      String name,
+      long ageMillis,
+      String state,
+      boolean cancelled,
+      List<String> threads,
+      String holders) {
+    Entry(LiveOperation live) {
+      this(
+          live.name(),
+          live.age().toMillis(),
+          live.state().name(),
+          live.cancelled(),
+          live.threads().stream()
+              .map(thread -> thread.getName().isEmpty() ? thread.toString() : thread.getName())
+              .toList(),
+          live.holders());
+    }
+  }
+}

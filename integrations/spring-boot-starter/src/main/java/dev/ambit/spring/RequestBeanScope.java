@@ -1,0 +1,53 @@
+package dev.ambit.spring;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectFactory;
+import org.springframework.beans.factory.config.Scope;
+
+/** Spring's "request" scope: the current operation's beans, or outside any, what it was before. */
+final class RequestBeanScope implements Scope {
+  /** Null where Spring has no request scope: in WebFlux, and without a web server. */
+  private final @Nullable Scope original;
+
+  RequestBeanScope(@Nullable Scope original) {
+    this.original = original;
+  }
+
+  private Scope current() {
+    Scope beans = OperationBeans.current();
+    if (beans != null) {
+      return beans;
+    }
+    if (original == null) {
+      throw new IllegalStateException(
+          "A request bean was used outside any request, scheduled run or Kafka record. Run this"
+              + " code in the scope of Operation.start(name).");
+    }
+    return original;
+  }
+
+  @Override
+  public Object get(String name, ObjectFactory<?> factory) {
+    return current().get(name, factory);
+  }
+
+  @Override
+  public @Nullable Object remove(String name) {
+    return current().remove(name);
+  }
+
+  @Override
+  public void registerDestructionCallback(String name, Runnable callback) {
+    current().registerDestructionCallback(name, callback);
+  }
+
+  @Override
+  public @Nullable Object resolveContextualObject(String key) {
+    return original == null ? null : original.resolveContextualObject(key);
+  }
+
+  @Override
+  public @Nullable String getConversationId() {
+    return null;
+  }
+}

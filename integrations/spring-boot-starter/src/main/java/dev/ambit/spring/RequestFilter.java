@@ -1,0 +1,103 @@
+package dev.ambit.spring;
+
+import dev.ambit.Scope;
+import dev.ambit.web.ScopeFilter;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.EnumSet;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.core.PriorityOrdered;
+import org.springframework.web.context.request.RequestContextHolder;
+
+/** Runs each servlet request as an operation, and each of its dispatches under a lease. */
+final class RequestFilter implements Filter {
+  private final ScopeFilter operations = new ScopeFilter();
+
+  /** Its priority puts it ahead of the filters that ask for the highest precedence. */
+  static final class Registration extends FilterRegistrationBean<RequestFilter>
+      implements PriorityOrdered {
+    Registration() {
+      super(new RequestFilter());
+      setName(ScopeFilter.class.getName());
+      setOrder(HIGHEST_PRECEDENCE);
+      setDispatcherTypes(EnumSet.allOf(DispatcherType.class));
+    }
+  }
+
+  @Override
+  public void init(FilterConfig config) {
+    operations.init(config);
+  }
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    operations.doFilter(
+        request, response, (scoped, scopedResponse) -> dispatch(scoped, scopedResponse, chain));
+  }
+
+  private static void dispatch(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    RequestLease outer = RequestLease.current();
+    if (!(request instanceof HttpServletRequest) || (outer != null && outer.isDispatchingHere())) {
+      chain.doFilter(request, response);
+      return;
+    }
+    OperationBeans.shareWithNestedOperations();
+    ServletRequest containers = DetachedRequest.unwrap(request);
+    RequestLease lease = RequestLease.begin(containers);
+    try {
+      // A RequestContextListener has run before any filter, and so in the root.
+      RequestContextHolder.setRequestAttributes(
+          Scope.getRootScope().call(RequestContextHolder::getRequestAttributes));
+      chain.doFilter(request, response);
+    } finally {
+      lease.dispatchReturned();
+      releaseWhenComplete(lease, containers);
+    }
+  }
+
+  private static void releaseWhenComplete(RequestLease lease, ServletRequest request) {
+    boolean listening = false;
+    try {
+      if (request.isAsyncStarted()) {
+        request.getAsyncContext().addListener(new Release(lease));
+        listening = true;
+      }
+    } catch (IllegalStateException justDispatchedOrCompleted) {
+      // Another thread has just ended the asynchronous cycle, so there is nothing to wait for.
+    } finally {
+      if (!listening) {
+        lease.release();
+      }
+    }
+  }
+
+  private record Release(RequestLease lease) implements AsyncListener {
+    @Override
+    public void onComplete(AsyncEvent event) {
+      lease.release();
+    }
+
+    /** A new cycle drops this listener, and its dispatch has a lease of its own. */
+    @Override
+    public void onStartAsync(AsyncEvent event) {
+      lease.release();
+    }
+
+    @Override
+    public void onTimeout(AsyncEvent event) {}
+
+    @Override
+    public void onError(AsyncEvent event) {}
+  }
+}
