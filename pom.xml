@@ -35,6 +35,8 @@
     <module>integrations/opentelemetry</module>
 
     <module>integrations/spring-boot-starter</module>
+    <module>samples/spring-boot-3</module>
+    <module>samples/spring-boot</module>
 
     <module>conformance</module>
 
