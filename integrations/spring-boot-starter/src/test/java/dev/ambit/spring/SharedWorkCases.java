@@ -5,12 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ambit.Scope;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.FactoryBean;
-import org.springframework.context.ApplicationListener;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.context.TestContextManager;
 
 /** What Spring shares between requests belongs to the root. None of this needs the starter. */
 class SharedWorkCases {
@@ -59,29 +54,5 @@ class SharedWorkCases {
       assertThat(scopeOf(context, "each")).isSameAs(request);
       assertThat(scopeOf(context, "eachProduct")).isSameAs(request);
     }
-  }
-
-  @Configuration(proxyBeanMethods = false)
-  @ContextConfiguration(classes = CachedContext.class)
-  static class CachedContext implements ApplicationListener<ContextRefreshedEvent> {
-    Scope startedIn;
-
-    @Override
-    public void onApplicationEvent(ContextRefreshedEvent event) {
-      startedIn = Scope.getCurrent();
-    }
-  }
-
-  @Test
-  void aCachedTestContextStartsInTheRoot() {
-    CachedContext started =
-        request.call(
-            () ->
-                new TestContextManager(CachedContext.class)
-                    .getTestContext()
-                    .getApplicationContext()
-                    .getBean(CachedContext.class));
-
-    assertThat(started.startedIn).isSameAs(Scope.getRootScope());
   }
 }

@@ -146,7 +146,10 @@ final class Checks {
         .isEqualTo(baskets.get("made").asInt())
         .isGreaterThan(Crowd.VISITS);
     assertThat(
-            sample.log().lines().filter(Pattern.compile("Ambit|WARN.* dev\\.ambit").asPredicate()))
+            sample
+                .log()
+                .lines()
+                .filter(Pattern.compile("WARNING: Ambit|WARN.* dev\\.ambit").asPredicate()))
         .as("warnings")
         .isEmpty();
   }

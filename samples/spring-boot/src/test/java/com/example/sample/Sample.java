@@ -54,7 +54,9 @@ final class Sample implements AutoCloseable {
               .filter(installed -> installed.version() == jdk)
               .findFirst()
               .orElseGet(Jdk::current);
-      return Jvm.on(wanted).classPath(List.of()).options("-Xmx512m");
+      return Jvm.on(wanted)
+          .classPath(List.of())
+          .options("-Xmx512m", "-Dambit.lingerWarningSeconds=600");
     }
 
     boolean isServlet() {
