@@ -19,11 +19,16 @@ public final class SubscriberHooks extends Table {
     in(FAMILY)
         .methodIfPresent(
             "subscribe(Ljava/util/concurrent/Flow$Subscriber;",
-            "subscribe(Lio/smallrye/mutiny/subscription/",
+            "subscribe(Lio/smallrye/mutiny/subscription/UniSubscriber;",
+            "subscribe(Lio/smallrye/mutiny/subscription/MultiSubscriber;",
             "subscribe(Lorg/reactivestreams/Subscriber;",
             "subscribe(Lreactor/core/CoreSubscriber;",
             "subscribeOrReturn(Lreactor/core/CoreSubscriber;",
-            "subscribe(Lio/reactivex/rxjava3/core/")
+            "subscribe(Lio/reactivex/rxjava3/core/Observer;",
+            "subscribe(Lio/reactivex/rxjava3/core/SingleObserver;",
+            "subscribe(Lio/reactivex/rxjava3/core/MaybeObserver;",
+            "subscribe(Lio/reactivex/rxjava3/core/CompletableObserver;",
+            "subscribe(Lio/reactivex/rxjava3/core/FlowableSubscriber;")
         .onEntry(call(Subscribers.class, "subscribing", argument(0)))
         .methodIfPresent(
             "subscribe([Lorg/reactivestreams/Subscriber;",

@@ -98,6 +98,7 @@ public final class Tables {
             "(Lorg/reactivestreams/Subscriber;)V",
             "(Lreactor/core/CoreSubscriber;)V",
             "(Lio/reactivex/rxjava3/disposables/Disposable;)V",
-            "(Lio/smallrye/mutiny/subscription/UniSubscription;)V"));
+            "(Lio/smallrye/mutiny/subscription/UniSubscription;)V"),
+        List.of("onNext", "onSuccess", "onItem", "onError", "onComplete"));
   }
 }

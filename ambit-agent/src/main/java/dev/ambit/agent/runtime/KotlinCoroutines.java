@@ -22,7 +22,7 @@ public final class KotlinCoroutines {
   /** Marks the body of a {@code sequence}, which like any iterator runs in its caller's scope. */
   private static final Parked SEQUENCE = new Parked(null, false);
 
-  private static final class Parked {
+  static final class Parked {
     final @Nullable Frame frame;
     final boolean hasSuspended;
 

@@ -63,7 +63,9 @@ final class WeakTable {
   void put(Object key, Object value) {
     sweep();
     entries.put(new WeakKey(key, collected), value);
-    if (value instanceof Frame || value instanceof Ticket) {
+    if (value instanceof Frame
+        || value instanceof Ticket
+        || value instanceof KotlinCoroutines.Parked) {
       sweepAfterNextCollection();
     }
   }

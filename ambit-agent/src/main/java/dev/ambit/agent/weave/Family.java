@@ -10,5 +10,7 @@ import java.util.List;
  * @param table the simple name of the table's class in the hooks package
  * @param prefixes how the names of the protocol's own classes begin, with slashes
  * @param descriptors a class elsewhere is a member if it declares or calls a method with one
+ * @param signals a class that mentions a method of such a name is a member if its superclass is
  */
-public record Family(String table, List<String> prefixes, List<String> descriptors) {}
+public record Family(
+    String table, List<String> prefixes, List<String> descriptors, List<String> signals) {}

@@ -1,16 +1,27 @@
 package dev.ambit.agent.weave;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
 /** Applies a {@link Family}'s table to each of its classes as that loads, the JDK's aside. */
 public final class FamilyWeaver implements Rewriter {
+  /** The JVM has not yet checked that the chain of superclasses ends. */
+  private static final int MAX_DEPTH = 32;
+
   private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
 
   private final String table;
   private final String[] prefixes;
   private final byte[][] descriptors;
+
+  /** The descriptors and the signals, so that one scan turns most classes down. */
+  private final byte[][] clues;
 
   /** Made on first need. Threads that race make equal ones. */
   private volatile @Nullable ClassHooks hooks;
@@ -18,10 +29,18 @@ public final class FamilyWeaver implements Rewriter {
   public FamilyWeaver(Family family) {
     table = family.table();
     prefixes = family.prefixes().toArray(new String[0]);
-    descriptors = new byte[family.descriptors().size()][];
-    for (int i = 0; i < descriptors.length; i++) {
-      descriptors[i] = ConstantPool.text(family.descriptors().get(i));
+    descriptors = texts(family.descriptors());
+    List<String> either = new ArrayList<>(family.descriptors());
+    either.addAll(family.signals());
+    clues = texts(either);
+  }
+
+  private static byte[][] texts(List<String> strings) {
+    byte[][] texts = new byte[strings.size()][];
+    for (int i = 0; i < texts.length; i++) {
+      texts[i] = ConstantPool.text(strings.get(i));
     }
+    return texts;
   }
 
   @Override
@@ -57,13 +76,31 @@ public final class FamilyWeaver implements Rewriter {
   @Override
   public byte @Nullable [] rewrite(
       @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    if (isJdks(loader)
-        || !(hasPrefix(name) || ConstantPool.contains(classFile, descriptors))
-        || (new ClassReader(classFile).getAccess() & Opcodes.ACC_INTERFACE) != 0) {
+    if (loader == null
+        || isJdks(loader)
+        || !(hasPrefix(name) || ConstantPool.contains(classFile, clues))
+        || (new ClassReader(classFile).getAccess() & Opcodes.ACC_INTERFACE) != 0
+        || !isMember(loader, name, classFile, MAX_DEPTH)) {
       return null;
     }
     ClassWeaver weaver = ClassWeaver.weave(hooks(), loaded, classFile);
     return weaver.placed.isEmpty() ? null : weaver.classFile();
+  }
+
+  /** A class is rewritten before its superclass is loaded, so that one's file has to be read. */
+  private boolean isMember(ClassLoader loader, String name, byte[] classFile, int depth) {
+    if (hasPrefix(name) || ConstantPool.contains(classFile, descriptors)) {
+      return true;
+    }
+    String parent = new ClassReader(classFile).getSuperName();
+    if (depth == 0 || parent == null || parent.startsWith("java/")) {
+      return false;
+    }
+    try (InputStream in = loader.getResourceAsStream(parent + ".class")) {
+      return in != null && isMember(loader, parent, in.readAllBytes(), depth - 1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private ClassHooks hooks() {

@@ -31,12 +31,15 @@ import kotlinx.coroutines.BuildersKt;
 import kotlinx.coroutines.CompletableDeferred;
 import kotlinx.coroutines.CoroutineDispatcher;
 import kotlinx.coroutines.CoroutineStart;
+import kotlinx.coroutines.DelayKt;
 import kotlinx.coroutines.Dispatchers;
 import kotlinx.coroutines.ExecutorsKt;
 import kotlinx.coroutines.GlobalScope;
 import kotlinx.coroutines.Job;
 import kotlinx.coroutines.ThreadContextElement;
 import kotlinx.coroutines.YieldKt;
+import kotlinx.coroutines.flow.Flow;
+import kotlinx.coroutines.flow.FlowKt;
 import org.jspecify.annotations.Nullable;
 
 /** Kotlin's coroutines, driven from Java. */
@@ -132,6 +135,19 @@ public final class KotlinCatalogue implements Catalogue {
                   };
               launch(stage, Dispatchers.getUnconfined(), suspend, plain(turn.probe()));
               turn.asOther(other -> Waits.await(callback).resumeWith(1));
+            });
+    scenarios.add(
+        "a flow whose collector suspends",
+        stage ->
+            turn -> {
+              Probe probe = turn.probe(2);
+              Flow<Integer> flow =
+                  FlowKt.flow(
+                      (collector, completion) ->
+                          Steps.of(self -> collector.emit(1, self), plain(probe))
+                              .invoke(GlobalScope.INSTANCE, completion));
+              Step collect = self -> flow.collect((value, inner) -> DelayKt.delay(1, inner), self);
+              launch(stage, Dispatchers.getDefault(), collect, plain(probe));
             });
     scenarios.add(
         "a completion handler, and a cancellation by another operation",

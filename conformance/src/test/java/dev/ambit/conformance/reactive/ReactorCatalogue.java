@@ -226,6 +226,16 @@ public final class ReactorCatalogue implements Catalogue {
               turn.asOther(other -> sink.emitValue(1, FAIL_FAST));
             });
     scenarios.add(
+        "one subscriber object that operations share runs in the root",
+        stage ->
+            turn -> {
+              Sinks.One<Integer> sink = Sinks.one();
+              Manual shared = stage.keep(new Manual(turn.rootProbe(2), 1));
+              sink.asMono().subscribe(shared);
+              turn.asOther(other -> sink.asMono().subscribe(shared));
+              turn.asOther(other -> sink.emitValue(1, FAIL_FAST));
+            });
+    scenarios.add(
         "demand from another operation, after the source has completed",
         stage ->
             turn -> {

@@ -11,6 +11,7 @@ import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
+import io.reactivex.rxjava3.observers.DisposableObserver;
 import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.subjects.BehaviorSubject;
@@ -175,6 +176,16 @@ public final class RxJavaCatalogue implements Catalogue {
                   };
                 }));
     scenarios.add(
+        "an observer of the application's own, with a subscribe method of its own",
+        stage -> {
+          PublishSubject<Integer> subject = PublishSubject.create();
+          return turn -> {
+            FirstOnly observer = stage.keep(new FirstOnly(turn.probe()));
+            observer.subscribe(subject);
+            turn.asOther(other -> subject.onNext(1));
+          };
+        });
+    scenarios.add(
         "a processor that another operation emits to",
         stage -> {
           Supplier<PublishProcessor<Integer>> processor = stage.lazy(PublishProcessor::create);
@@ -226,5 +237,32 @@ public final class RxJavaCatalogue implements Catalogue {
   /** Subscribes, and keeps the handle, which must not keep the operation. */
   private static void subscribe(Stage stage, Observable<?> chain) {
     stage.keep(chain.subscribe(value -> {}, failure -> stage.check(false, failure.toString())));
+  }
+
+  private static final class FirstOnly extends DisposableObserver<Integer> {
+    private final Probe probe;
+
+    FirstOnly(Probe probe) {
+      this.probe = probe;
+    }
+
+    /** Looks like a publisher's method, but its argument is no subscriber. */
+    void subscribe(Observable<Integer> source) {
+      source.subscribe(this);
+    }
+
+    @Override
+    public void onNext(Integer value) {
+      probe.run();
+      dispose();
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      throw new AssertionError(failure);
+    }
+
+    @Override
+    public void onComplete() {}
   }
 }

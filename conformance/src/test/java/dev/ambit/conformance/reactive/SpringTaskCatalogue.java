@@ -33,6 +33,8 @@ public final class SpringTaskCatalogue implements Catalogue {
     OlderVersions.requireLoaded(ThreadPoolTaskExecutor.class);
     pooled(scenarios, "", executor -> {});
     pooled(scenarios, ", daemon", executor -> executor.setDaemon(true));
+    pooled(
+        scenarios, ", thread factory", it -> it.setThreadFactory(Executors.defaultThreadFactory()));
     pooled(scenarios, ", decorated", it -> it.setTaskDecorator(task -> () -> task.run()));
     simple(scenarios, "", executor -> {});
     simple(scenarios, ", daemon", executor -> executor.setDaemon(true));
