@@ -103,6 +103,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <version>5.2.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
       <version>1.85.1</version>
@@ -311,6 +317,11 @@
                   <groupId>io.netty</groupId>
                   <artifactId>netty-handler</artifactId>
                   <version>4.1.138.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId>
+                  <artifactId>vertx-core</artifactId>
+                  <version>4.5.22</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.kafka</groupId>

@@ -31,6 +31,7 @@ public final class Tables {
     libraries.add(new Library("Kafka", "org/apache/kafka/clients/producer/", "KafkaHooks"));
     libraries.add(new Library("OkHttp", "okhttp3/", "OkHttpHooks"));
     libraries.add(new Library("HikariCP", "com/zaxxer/hikari/pool/", "HikariHooks"));
+    libraries.add(new Library("Vert.x", "io/vertx/core/", "VertxHooks"));
     libraries.add(new Library("gRPC", "io/grpc/", "GrpcHooks"));
     libraries.add(
         new Library("Apache HttpComponents", "org/apache/hc/core5/concurrent/", "ApacheHttpHooks"));

@@ -30,6 +30,8 @@ public final class TomcatHooks extends ModularTable {
     inJarOf(COYOTE, "org/apache/tomcat/util/net/AbstractEndpoint")
         .method("processSocket")
         .runInRoot();
+    // Each accept begins the next, so the first would pass its scope on for ever.
+    in("org/apache/tomcat/util/net/Nio2Endpoint$Nio2Acceptor").methodIfPresent("run").runInRoot();
     inJarOf(COYOTE, "org/apache/coyote/http2/StreamProcessor")
         .method("processSocketEvent")
         .runInRoot();

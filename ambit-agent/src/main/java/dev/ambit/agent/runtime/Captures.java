@@ -49,6 +49,11 @@ public final class Captures {
     }
   }
 
+  /** Returns its argument, for a hook to save a holder that a later hook cannot reach. */
+  public static @Nullable Object remember(@Nullable Object owner) {
+    return owner;
+  }
+
   /** Redeems the object's token around its task. */
   public static void run(Object owner, Runnable task) {
     Object saved = redeem(owner);

@@ -35,7 +35,7 @@ public final class NettyPromises {
   private NettyPromises() {}
 
   private static @Nullable Notes notesOf(Object promise) {
-    return (Notes) Attachment.of(promise).get(promise);
+    return Attachment.of(promise).get(promise) instanceof Notes notes ? notes : null;
   }
 
   private static Notes makeNotes(Object promise) {

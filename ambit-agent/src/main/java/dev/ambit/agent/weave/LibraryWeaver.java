@@ -1,6 +1,7 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.runtime.Stages;
+import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.engine.Handoff;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,6 +70,8 @@ public final class LibraryWeaver implements Rewriter {
         methods.add(hook.method());
       } else if (action.owner == Stages.class && action.name.equals("leaveScope")) {
         fences.methodIfPresent(hook.method()).inRootFromCall(hook.site());
+      } else if (action.owner == Trampolines.class && action.name.equals("startDrain")) {
+        fences.methodIfPresent(hook.method()).insteadOfCall(hook.site(), action);
       }
     }
     return fences.methodIfPresent(methods.toArray(new String[0])).runInRoot();

@@ -7,11 +7,14 @@ import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.servers.WebServer;
 import dev.ambit.testing.Jdk;
 import java.net.CookieManager;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscribers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,6 +44,22 @@ public final class HttpClientCatalogue implements Catalogue {
             };
           });
     }
+    scenarios.add(
+        "a request that times out",
+        stage -> {
+          ServerSocket silent =
+              stage.closing(new ServerSocket(0, 16, InetAddress.getLoopbackAddress()));
+          HttpRequest request =
+              HttpRequest.newBuilder(URI.create("http://localhost:" + silent.getLocalPort()))
+                  .timeout(Duration.ofMillis(20))
+                  .build();
+          Supplier<HttpClient> client = stage.lazy(() -> builder().build());
+          return turn -> {
+            Probe failed = turn.probe();
+            var response = client.get().sendAsync(request, info -> BodySubscribers.discarding());
+            Waits.await(stage.keep(response).exceptionally(failure -> failed.pass(null)));
+          };
+        });
     scenarios.add(
         "a cookie handler",
         stage -> {

@@ -43,6 +43,13 @@ public final class GrpcCatalogue implements Catalogue {
           };
         });
     scenarios.add(
+        "calls on a direct executor",
+        stage -> {
+          Echo echo = new Echo(stage);
+          echo.direct = true;
+          return turn -> echo.start(turn).halfClose();
+        });
+    scenarios.add(
         "a blocking call",
         stage -> {
           Echo echo = new Echo(stage);
@@ -67,6 +74,7 @@ public final class GrpcCatalogue implements Catalogue {
   private static final class Echo {
     final AtomicReference<Runnable> serving = new AtomicReference<>(() -> {});
     final Supplier<ManagedChannel> channel;
+    boolean direct;
     private final Stage stage;
     private final MethodDescriptor<String, String> method =
         MethodDescriptor.newBuilder(new Text(), new Text())
@@ -97,8 +105,9 @@ public final class GrpcCatalogue implements Catalogue {
               .build()
               .start();
       stage.atEnd(server::shutdownNow);
-      ManagedChannel opened =
-          NettyChannelBuilder.forAddress(server.getListenSockets().get(0)).usePlaintext().build();
+      NettyChannelBuilder builder =
+          NettyChannelBuilder.forAddress(server.getListenSockets().get(0)).usePlaintext();
+      ManagedChannel opened = (direct ? builder.directExecutor() : builder).build();
       stage.atEnd(opened::shutdownNow);
       return opened;
     }

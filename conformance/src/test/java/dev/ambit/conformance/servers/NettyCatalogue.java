@@ -26,9 +26,15 @@ import io.netty.util.concurrent.NonStickyEventExecutorGroup;
 import io.netty.util.concurrent.ProgressiveFuture;
 import io.netty.util.concurrent.ProgressivePromise;
 import io.netty.util.concurrent.Promise;
+import io.netty.util.concurrent.RejectedExecutionHandlers;
+import io.netty.util.concurrent.SingleThreadEventExecutor;
+import io.netty.util.concurrent.ThreadPerTaskExecutor;
 import io.netty.util.concurrent.UnorderedThreadPoolEventExecutor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -102,6 +108,18 @@ public final class NettyCatalogue implements Catalogue {
               }
               assertThat(rejected).containsExactly(probe);
             });
+    scenarios.add(
+        "a queue of the user's sees the task itself",
+        stage -> {
+          BlockingQueue<Runnable> queue = new ArrayBlockingQueue<>(16);
+          EventExecutor loop = stopping(stage, new OwnLoop(queue));
+          return turn -> {
+            turn.occupy(loop);
+            Probe probe = turn.rootProbe();
+            loop.execute(probe);
+            assertThat(queue).contains(probe);
+          };
+        });
     scenarios.add(
         "a loop that has shut down keeps nothing",
         stage -> {
@@ -204,6 +222,27 @@ public final class NettyCatalogue implements Catalogue {
             turn.asOther(other -> promise.setProgress(1, 2).setSuccess("done"));
           };
         });
+  }
+
+  private static final class OwnLoop extends SingleThreadEventExecutor {
+    OwnLoop(Queue<Runnable> queue) {
+      super(
+          null,
+          new ThreadPerTaskExecutor(new DefaultThreadFactory("own")),
+          true,
+          queue,
+          RejectedExecutionHandlers.reject());
+    }
+
+    @Override
+    protected void run() {
+      while (!confirmShutdown()) {
+        Runnable task = takeTask();
+        if (task != null) {
+          task.run();
+        }
+      }
+    }
   }
 
   private record Progress(Runnable probe)

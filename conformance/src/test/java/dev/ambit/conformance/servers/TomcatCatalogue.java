@@ -23,7 +23,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.catalina.Context;
 import org.apache.catalina.connector.Connector;
@@ -70,13 +69,22 @@ public final class TomcatCatalogue implements Catalogue {
               assertThat(pool.remove(task)).isTrue();
               assertThat(pool.shutdownNow()).hasSize(2).contains(task);
             });
-    ServletScenarios.addTo(scenarios, "NIO", (stage, servlet) -> start(stage, servlet, it -> {}));
+    ServletScenarios.addTo(
+        scenarios, "NIO", (stage, servlet) -> start(stage, servlet, new Connector()));
+    ServletScenarios.addTo(
+        scenarios,
+        "NIO2",
+        (stage, servlet) ->
+            start(stage, servlet, new Connector("org.apache.coyote.http11.Http11Nio2Protocol")));
     if (Runtime.version().feature() >= 21) {
       ServletScenarios.addTo(
           scenarios,
           "virtual threads",
-          (stage, servlet) ->
-              start(stage, servlet, it -> it.setProperty("useVirtualThreads", "true")));
+          (stage, servlet) -> {
+            Connector connector = new Connector();
+            assertThat(connector.setProperty("useVirtualThreads", "true")).isTrue();
+            return start(stage, servlet, connector);
+          });
     }
     scenarios.add("an HTTP/2 stream that an operation dispatches", TomcatCatalogue::http2);
   }
@@ -85,7 +93,9 @@ public final class TomcatCatalogue implements Catalogue {
     BlockingQueue<AsyncContext> waiting = new LinkedBlockingQueue<>();
     AtomicReference<Probe> root = new AtomicReference<>();
     Servlet servlet = ServletScenarios.servlet(root::get, waiting::add);
-    int port = start(stage, servlet, it -> it.addUpgradeProtocol(new Http2Protocol()));
+    Connector connector = new Connector();
+    connector.addUpgradeProtocol(new Http2Protocol());
+    int port = start(stage, servlet, connector);
     Supplier<HttpClient> client =
         stage.lazy(HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY)::build);
     HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port)).build();
@@ -107,18 +117,16 @@ public final class TomcatCatalogue implements Catalogue {
     return pool;
   }
 
-  private static int start(Stage stage, Servlet servlet, Consumer<Connector> configure)
-      throws Exception {
+  private static int start(Stage stage, Servlet servlet, Connector connector) throws Exception {
     Path base = Files.createTempDirectory("ambit-tomcat");
     stage.atEnd(() -> ExpandWar.delete(base.toFile()));
     // Tomcat remembers its first base here, and would create that directory again.
     System.clearProperty("catalina.home");
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(base.toString());
-    tomcat.setPort(0);
-    Connector connector = tomcat.getConnector();
+    tomcat.setConnector(connector);
+    connector.setPort(0);
     connector.setProperty("address", "127.0.0.1");
-    configure.accept(connector);
     Context context = tomcat.addContext("", null);
     // These checks would warn that java.base is not open to them. Only 10.1 has the last.
     for (String check : List.of("RmiTargets", "ThreadLocals", "ObjectStreamClassCaches")) {

@@ -1,0 +1,43 @@
+package dev.ambit.agent.hooks;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+
+import dev.ambit.agent.runtime.Captures;
+import dev.ambit.agent.runtime.Trampolines;
+import dev.ambit.agent.runtime.VertxFutures;
+import dev.ambit.agent.weave.Table;
+
+/** Vert.x's futures, ordered tasks and event bus. Its event loops and timers are Netty's. */
+public final class VertxHooks extends Table {
+  private static final String CORE = "io/vertx/core/";
+
+  public VertxHooks() {
+    in(CORE + "impl/future/FutureImpl")
+        .method("addListener")
+        .onEntry(call(VertxFutures.class, "bind", THIS, argument(0)).into(argument(0)))
+        .method("tryComplete", "tryFail")
+        .runInRoot()
+        .methodIfPresent("completeInternal")
+        .runInRoot();
+
+    in(CORE + "impl/TaskQueue$ExecuteTask")
+        .withAttachment()
+        .method("<init>")
+        .onReturn(call(Captures.class, "issue", THIS));
+    in(CORE + "impl/TaskQueue")
+        .method("execute")
+        .insteadOfCall(
+            "Executor.execute", call(Trampolines.class, "startDrain", RECEIVER, callArgument(0)))
+        .method("run")
+        .beforeWrite(".currentTask", call(Captures.class, "remember", callArgument(0)).into(SAVED))
+        .insteadOfCall("Runnable.run", call(Captures.class, "run", SAVED, RECEIVER));
+
+    // A consumer serves every sender.
+    in(CORE + "eventbus/impl/HandlerRegistration").method("receive").runInRoot();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.ambit.conformance.servers;
+
+import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Stage;
+import dev.ambit.testing.Jdk;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+/** Vert.x. */
+public final class VertxCatalogue implements Catalogue {
+  @Override
+  public List<String> legs() {
+    return PoolScenarios.OLDER;
+  }
+
+  @Override
+  public List<String> jvmOptions(Jdk jdk) {
+    return List.of("-Dvertx.disableDnsResolver=true");
+  }
+
+  @Override
+  public void addTo(Scenarios scenarios) {
+    PoolScenarios.addTo(
+        scenarios,
+        "ordered blocking tasks",
+        stage -> {
+          Context context = start(stage).getOrCreateContext();
+          return task -> context.executeBlocking(Executors.callable(task), true);
+        });
+    scenarios.add(
+        "runOnContext and timers",
+        stage -> {
+          Supplier<Vertx> vertx = stage.lazy(() -> start(stage));
+          return turn -> {
+            Runnable task = turn.wrap(turn.probe(2));
+            Probe periodic = turn.rootProbe();
+            vertx.get().runOnContext(ignored -> task.run());
+            vertx.get().setTimer(1, id -> task.run());
+            vertx.get().setPeriodic(10, id -> periodic.run());
+          };
+        });
+    scenarios.add(
+        "a future that another operation completes",
+        stage -> {
+          Promise<String> promise = Promise.promise();
+          stage.afterAllTurns(() -> stage.asOther(other -> promise.tryComplete("done")));
+          return turn -> {
+            Probe probe = turn.probe(3);
+            stage.keep(
+                promise.future().map(text -> probe.pass(text)).onSuccess(text -> probe.run()));
+            stage.keep(
+                Future.all(promise.future(), promise.future()).onSuccess(all -> probe.run()));
+          };
+        });
+    scenarios.add(
+        "an event bus consumer, and its reply",
+        stage -> {
+          AtomicReference<Probe> consuming = new AtomicReference<>();
+          Supplier<Vertx> vertx =
+              stage.lazy(
+                  () -> {
+                    Vertx started = start(stage);
+                    started
+                        .eventBus()
+                        .consumer("echo")
+                        .handler(message -> consuming.get().pass(message).reply("reply"));
+                    return started;
+                  });
+          return turn -> {
+            consuming.set(turn.rootProbe());
+            Probe answered = turn.probe();
+            vertx.get().eventBus().request("echo", "text").onSuccess(reply -> answered.run());
+          };
+        });
+  }
+
+  private static Vertx start(Stage stage) {
+    Vertx vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+    stage.atEnd(vertx::close);
+    return vertx;
+  }
+}
