@@ -7,6 +7,9 @@ public class Cell {
   /** Null in the root: storing null costs no collector barrier, and a new cell needs no set-up. */
   public @Nullable Frame frame;
 
+  /** The innermost running work that holds an operation. */
+  public @Nullable Ticket running;
+
   /** Whether change listeners are kept from running on this thread. */
   public boolean muted;
 

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * operation from now on, and must be either entered or dropped, once.
  *
  * <p>{@link #exit} restores the frame that {@link #enter} saw, whatever happened in between, so an
- * outer exit repairs an inner one that a stack overflow prevented.
+ * outer exit repairs an inner one that a stack overflow prevented. {@link Ticket} does the same for
+ * holds.
  */
 public final class Handoff {
   private Handoff() {}
@@ -44,34 +45,32 @@ public final class Handoff {
   public static @Nullable Object enter(Cell cell, @Nullable Object token) {
     Frame outer = cell.frame;
     Frame frame;
-    Ticket holder = null;
+    Ticket holder;
     if (token instanceof Ticket ticket) {
       frame = ticket.redeem();
-      holder = ticket;
+      holder = frame != null && ticket.beginRun(cell, frame) ? ticket : null;
     } else {
       frame = (Frame) token;
-      if (frame != null && needsHold(cell, frame)) {
-        holder = Ticket.waiting(frame);
-      }
+      holder =
+          frame == null || !needsHold(cell, frame) ? null : Ticket.holdWhileRunning(cell, frame);
     }
-    if (frame == null || holder == null || !holder.beginRun(frame, outer)) {
-      holder = null;
-    }
+    Object saved = holder == null ? outer : holder;
     try {
       cell.switchTo(frame);
     } catch (Throwable overflow) {
       cell.frame = outer;
-      if (holder != null) {
-        holder.takeHold().release();
-      }
+      exit(cell, saved);
       throw overflow;
     }
-    return holder == null ? outer : holder;
+    return saved;
   }
 
+  /** A hold that this thread's enclosing work already has will outlast the new work. */
   private static boolean needsHold(Cell cell, Frame frame) {
     OperationState operation = frame.scope.operation();
-    return operation != null && operation != cell.heldByResumer;
+    return operation != null
+        && operation != cell.heldByResumer
+        && (cell.running == null || !cell.running.holds(operation));
   }
 
   /** Undoes an {@link #enter}, on the same thread. */
@@ -85,7 +84,7 @@ public final class Handoff {
       try {
         cell.switchTo(holder.takeOuter());
       } finally {
-        holder.takeHold().release();
+        holder.endRun(cell);
       }
     } else {
       cell.switchTo((Frame) saved);
@@ -120,34 +119,28 @@ public final class Handoff {
   public static Object visit(ScopeState scope) {
     Cell cell = Cell.current();
     Frame outer = cell.frame;
-    if (Frame.scopeOf(outer) == scope) {
-      return new Visit(
-          cell,
-          outer,
-          true,
-          outer != null && needsHold(cell, outer) ? OperationState.tryHold(outer) : null);
-    }
-    return new Visit(cell, enter(cell, scope.frameFor(cell)), false, null);
+    boolean stays = Frame.scopeOf(outer) == scope;
+    return new Visit(cell, outer, stays, enter(cell, stays ? outer : scope.frameFor(cell)));
   }
 
   /** Ends a visit; null stands for one that failed to begin. */
   public static void endVisit(@Nullable Object begun) {
     if (begun instanceof Visit visit) {
       Cell cell = visit.cell;
-      if (!visit.stayed || (cell.frame instanceof EnteredFrame inner && isStray(inner, visit))) {
+      if (!visit.stays || !isSameStay(cell.frame, visit.outer)) {
         exit(cell, visit.saved);
-      }
-      if (visit.held != null) {
-        visit.held.release();
+      } else if (visit.saved instanceof Ticket holder) {
+        holder.endRun(cell);
       }
     }
   }
 
-  /** Whether an entry was opened during a visit and never closed. */
-  private static boolean isStray(EnteredFrame inner, Visit visit) {
-    return !(visit.saved instanceof EnteredFrame outer) || outer.entry != inner.entry;
+  /** Whether two frames differ in task values at most, so that no entry was left open. */
+  private static boolean isSameStay(@Nullable Frame inner, @Nullable Frame outer) {
+    return inner instanceof EnteredFrame entered
+        ? outer instanceof EnteredFrame before && before.entry == entered.entry
+        : Frame.scopeOf(inner) == Frame.scopeOf(outer);
   }
 
-  private record Visit(
-      Cell cell, @Nullable Object saved, boolean stayed, @Nullable OperationState held) {}
+  private record Visit(Cell cell, @Nullable Frame outer, boolean stays, @Nullable Object saved) {}
 }

@@ -135,19 +135,26 @@ public final class OperationState {
 
   /** Gives up a hold, and runs the end if it was the last. */
   public void release() {
-    if (releaseWasLast()) {
-      end();
+    if (countDown()) {
+      endUnlessHeld();
     }
   }
 
   void releaseUnderLock() {
-    if (releaseWasLast()) {
+    if (countDown() && holds.compareAndSet(0, ENDED)) {
       Background.execute(this::end);
     }
   }
 
-  private boolean releaseWasLast() {
-    return holds.decrementAndGet() == 0 && holds.compareAndSet(0, ENDED);
+  /** Gives up a hold. If that returns true, the caller must call {@link #endUnlessHeld}. */
+  boolean countDown() {
+    return holds.decrementAndGet() == 0;
+  }
+
+  void endUnlessHeld() {
+    if (holds.compareAndSet(0, ENDED)) {
+      end();
+    }
   }
 
   /** Gives up the owner's hold. Later calls do nothing. */

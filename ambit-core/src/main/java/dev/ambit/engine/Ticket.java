@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
  * A token that works once. Whoever redeems it first, the thread that runs the work or one that
  * cancels it, gets the frame and the hold. While the work runs, the ticket also remembers where its
  * thread came from, so that starting queued work allocates nothing. Afterwards it keeps nothing.
+ *
+ * <p>The tickets of the work that is running on a thread form a list on its cell. If a stack
+ * overflow keeps inner work from releasing its hold, the enclosing work finds it there and releases
+ * it.
  */
 public final class Ticket {
   private static final VarHandle FRAME =
@@ -20,8 +24,9 @@ public final class Ticket {
   // Only the thread that redeemed the ticket touches these.
   private @Nullable OperationState held;
   private @Nullable Frame outer;
+  private @Nullable Ticket enclosing;
 
-  private Ticket(Frame frame) {
+  private Ticket(@Nullable Frame frame) {
     this.frame = frame;
   }
 
@@ -46,16 +51,28 @@ public final class Ticket {
     return frame == null ? null : (Frame) FRAME.getAndSet(this, (Frame) null);
   }
 
-  /** Returns whether the redeemer holds an operation, and if so remembers its outer frame. */
-  boolean beginRun(Frame redeemed, @Nullable Frame cameFrom) {
+  /** Holds a frame's operation for work that begins now; returns null if it has ended. */
+  static @Nullable Ticket holdWhileRunning(Cell cell, Frame frame) {
+    Ticket ticket = new Ticket(null);
+    return ticket.beginRun(cell, frame) ? ticket : null;
+  }
+
+  /** Returns whether the redeemer holds an operation, and if so puts the ticket on its cell. */
+  boolean beginRun(Cell cell, Frame redeemed) {
     if (held == null) {
       held = OperationState.tryHold(redeemed);
       if (held == null) {
         return false;
       }
     }
-    outer = cameFrom;
+    outer = cell.frame;
+    enclosing = cell.running;
+    cell.running = this;
     return true;
+  }
+
+  boolean holds(OperationState operation) {
+    return held == operation;
   }
 
   @Nullable Frame takeOuter() {
@@ -64,14 +81,35 @@ public final class Ticket {
     return cameFrom;
   }
 
-  OperationState takeHold() {
-    OperationState operation = Objects.requireNonNull(held);
-    held = null;
-    return operation;
+  /** Releases this ticket's hold, and first those of inner work that failed to release its own. */
+  void endRun(Cell cell) {
+    if (held != null) {
+      endRunsInside(cell, enclosing);
+    }
+  }
+
+  /** Releases the holds of all work on a thread that began after the given ticket's, or of all. */
+  public static void endRunsInside(Cell cell, @Nullable Ticket kept) {
+    for (Ticket top; (top = cell.running) != kept && top != null; ) {
+      OperationState operation = Objects.requireNonNull(top.held);
+      // Only calls can overflow the stack, so the count and the list always change together.
+      boolean wasLast = operation.countDown();
+      cell.running = top.enclosing;
+      top.enclosing = null;
+      top.held = null;
+      if (wasLast) {
+        operation.endUnlessHeld();
+      }
+    }
   }
 
   /** Redeems the ticket unused, and returns the operation that the caller must release, if any. */
   @Nullable OperationState cancel() {
-    return redeem() == null || held == null ? null : takeHold();
+    if (redeem() == null) {
+      return null;
+    }
+    OperationState operation = held;
+    held = null;
+    return operation;
   }
 }

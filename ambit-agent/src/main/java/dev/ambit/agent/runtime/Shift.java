@@ -1,6 +1,7 @@
 package dev.ambit.agent.runtime;
 
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.Ticket;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shift {
   private final ThreadCell cell = ThreadCell.mine();
+  private final @Nullable Ticket enclosing = cell.running;
   private final @Nullable Ledger ledger;
   private final @Nullable Runnable leaveLedger;
 
@@ -67,6 +69,7 @@ public final class Shift {
       shift.inTask = false;
       shift.saved = null;
       Handoff.exit(shift.cell, saved);
+      Ticket.endRunsInside(shift.cell, shift.enclosing);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.ambit.engine.ChangeListeners;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.Ticket;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +124,7 @@ public final class Threads {
     cell.pending = null;
     try {
       cell.switchTo(null);
+      Ticket.endRunsInside(cell, null);
       if (cell.home instanceof ScopeState scope) {
         cell.home = new WeakReference<>(scope);
       }
