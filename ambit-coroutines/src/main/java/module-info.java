@@ -1,7 +1,7 @@
 /** Generators, fibers and a coroutine loop that keep their scope. */
 module dev.ambit.coroutines {
   requires transitive dev.ambit;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.ambit.coroutines;
 }

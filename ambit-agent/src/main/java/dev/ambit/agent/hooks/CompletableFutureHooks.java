@@ -1,9 +1,13 @@
 package dev.ambit.agent.hooks;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.runtime.FutureTasks;
 import dev.ambit.agent.runtime.Stages;
 import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.Table;
@@ -38,6 +42,13 @@ final class CompletableFutureHooks extends Table {
         .onEntry(call(Stages.class, "firstSupplier", argument(1), argument(0)).into(argument(1)))
         .method("completeAsync(Ljava/util/function/Supplier;Ljava/util/concurrent/Executor;")
         .onEntry(call(Stages.class, "firstSupplier", argument(0), argument(1)).into(argument(0)))
+        .withAttachment()
+        .method("asyncRunStage", "asyncSupplyStage")
+        .beforeCall(
+            "Executor.execute", call(FutureTasks.class, "remember", callArgument(0)).into(SAVED))
+        .onReturn(call(FutureTasks.class, "firstStageQueued", RESULT, SAVED))
+        .method("cancel")
+        .onReturn(call(FutureTasks.class, "stageCancelled", THIS, RESULT))
         .method("postComplete")
         .beforeCall(".tryFire", call(Stages.class, "leaveScope", SAVED).into(SAVED))
         .onExit(call(Stages.class, "returnToScope", SAVED));

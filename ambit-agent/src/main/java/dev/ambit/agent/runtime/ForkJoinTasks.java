@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * runs in the root, even on a thread that only helps while it waits for a task of its own.
  */
 public final class ForkJoinTasks {
-  private static final Attachment TOKEN = Attachment.on("java.util.concurrent.ForkJoinTask");
+  static final Attachment TOKEN = Attachment.on("java.util.concurrent.ForkJoinTask");
 
   private ForkJoinTasks() {}
 

@@ -3,23 +3,54 @@ package dev.ambit.agent.runtime;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a future that is cancelled in a queue give up its ticket at once. */
 public final class FutureTasks {
   static final Attachment TICKET = Attachment.on("java.util.concurrent.FutureTask");
+  private static final Attachment FIRST_TASK =
+      Attachment.on("java.util.concurrent.CompletableFuture");
 
   private FutureTasks() {}
 
   /** Returns the token for a task that is about to be queued in a frame. */
   static @Nullable Object issue(Object task, @Nullable Frame frame) {
     if (frame == null || !(task instanceof FutureTask)) {
-      return Handoff.issue(frame);
+      Object token = Handoff.issue(frame);
+      if (token instanceof Ticket
+          && task instanceof ForkJoinTask
+          && task instanceof CompletableFuture.AsynchronousCompletionTask) {
+        ForkJoinTasks.TOKEN.set(task, token);
+      }
+      return token;
     }
     Ticket ticket = Ticket.holding(frame);
     TICKET.set(task, ticket);
     return ticket;
+  }
+
+  public static Object remember(Object task) {
+    return task;
+  }
+
+  /**
+   * Links the future from {@code runAsync} or {@code supplyAsync} to its task, if that has a hold.
+   */
+  public static void firstStageQueued(Object future, Object task) {
+    if (ForkJoinTasks.TOKEN.get(task) instanceof Ticket) {
+      FIRST_TASK.set(future, task);
+    }
+  }
+
+  /** The task stays in its queue, but will find the future done and run nothing. */
+  public static void stageCancelled(Object future, boolean cancelled) {
+    Object task = cancelled ? FIRST_TASK.take(future) : null;
+    if (task != null) {
+      Handoff.drop(ForkJoinTasks.TOKEN.take(task));
+    }
   }
 
   public static void finished(Object future) {

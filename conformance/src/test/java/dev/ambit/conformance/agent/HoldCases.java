@@ -44,6 +44,24 @@ class HoldCases extends CoreFixture {
   }
 
   @Test
+  void aFirstStageThatIsCancelledInTheQueueLetsGoAtOnce() {
+    CountDownLatch finish = new CountDownLatch(1);
+    for (ExecutorService pool : List.of(Executors.newFixedThreadPool(1), new ForkJoinPool(1))) {
+      Operation queued = Operation.start("queued");
+      owned(pool).execute(() -> await(finish));
+      CompletableFuture<Void> stage =
+          queued.scope().call(() -> CompletableFuture.runAsync(this::noteScope, pool));
+      queued.close();
+      assertThat(hasEnded(queued)).isFalse();
+
+      stage.cancel(false);
+
+      assertThat(hasEnded(queued)).isTrue();
+    }
+    finish.countDown();
+  }
+
+  @Test
   void workThatMayNeverRunDoesNotHoldItButStillRunsInItsScope() throws InterruptedException {
     ScheduledExecutorService pool = owned(Executors.newScheduledThreadPool(1));
     CompletableFuture<String> pending = new CompletableFuture<>();
