@@ -105,6 +105,45 @@
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <!-- It would replace the storage of the OpenTelemetry that is measured as a peer. -->
+        <exclusion>
+          <groupId>dev.ambit</groupId>
+          <artifactId>ambit-opentelemetry</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.ambit</groupId>
+          <artifactId>ambit-agent</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${spring-boot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <!-- Only so that the application whose start is timed is built first. -->
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-sample-spring-boot</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

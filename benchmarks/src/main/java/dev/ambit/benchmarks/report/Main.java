@@ -1,5 +1,6 @@
 package dev.ambit.benchmarks.report;
 
+import dev.ambit.benchmarks.ambient.ParallelTests;
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,9 +39,13 @@ public final class Main {
     sections.put("fieldless", HandoffSections::withoutFields);
     sections.put("scale", HandoffSections::scale);
     sections.put("startup", StartupSection::hello);
+    sections.put("spring", StartupSection::springBoot);
     sections.put("server", LoadSection::server);
     sections.put("everyday", EverydaySections.allIn("\\.(everyday|ambient)\\."));
     sections.put("coroutines", EverydaySections.allIn("\\.coroutines\\."));
+    sections.put(
+        "tests",
+        (session, sheet) -> sheet.line(ParallelTests.table(session.quick() ? 1 : 3).strip()));
     return sections;
   }
 

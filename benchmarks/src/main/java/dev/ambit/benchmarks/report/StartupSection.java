@@ -37,6 +37,23 @@ final class StartupSection {
     }
   }
 
+  /** The sample application, up to the point at which it would begin to serve. */
+  static void springBoot(Session session, Sheet sheet) throws IOException, InterruptedException {
+    String jar =
+        Jvm.projectRoot()
+            .resolve("samples/spring-boot/target/ambit-sample-spring-boot-tomcat.jar")
+            .toString();
+    String exit = "-Dspring.context.exit=onRefresh";
+    List<Figure> times =
+        inTurns(
+            session.quick() ? 1 : 7,
+            Subject.NOTHING.command(Jdk.current(), exit, "-jar", jar, "--ambit.enabled=false"),
+            Subject.ROOT.command(Jdk.current(), exit, "-jar", jar));
+    sheet.table("No agent", "Ambit's agent and starter", "Added");
+    sheet.row(
+        times.get(0), times.get(1), Sheet.change(times.get(1).median(), times.get(0).median(), 5));
+  }
+
   private static List<Figure> inTurns(int rounds, ProcessBuilder... commands)
       throws IOException, InterruptedException {
     List<List<Double>> samples =
