@@ -16,6 +16,11 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Ambit maintainers</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>test-support</module>
@@ -43,12 +48,18 @@
     <module>demo</module>
 
     <module>benchmarks</module>
+    <module>stress</module>
+    <module>bom</module>
+    <module>release-checks</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+
+    <!-- True in the modules that users do not depend on. Those get no sources or Javadoc jars. -->
+    <maven.install.skip>false</maven.install.skip>
 
     <ambit.agent.jar>${maven.multiModuleProjectDirectory}/ambit-agent/target/ambit-agent.jar</ambit.agent.jar>
     <!-- Scopes, frames, threads and tasks are compared by identity throughout. -->
@@ -165,7 +176,8 @@
         <version>3.3.0</version>
         <executions>
           <execution>
-            <id>find-jdk-25</id>
+            <!-- The id is what Maven prints when there is no such JDK. -->
+            <id>needs JDK 25: install one, or set JAVA25_HOME to it</id>
             <goals>
               <goal>select-jdk-toolchain</goal>
             </goals>
@@ -229,6 +241,44 @@
               <compilerArgs combine.children="append">
                 <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
               </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>dev.ambit.engine:dev.ambit.agent.*</excludePackageNames>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
           </execution>
         </executions>

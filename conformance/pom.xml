@@ -14,6 +14,7 @@
   <description>Black-box tests of the built jars, in forked JVMs.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <!-- Java 17 class files against JDK 25's library, so that a scenario can call what its minimum JDK has. -->
     <maven.compiler.release/>
     <maven.compiler.source>17</maven.compiler.source>

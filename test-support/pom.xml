@@ -13,6 +13,10 @@
   <name>Ambit test support</name>
   <description>Finds JDKs, forks JVMs under the agent and waits for collections, for the other modules' tests.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

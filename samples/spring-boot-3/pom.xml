@@ -14,6 +14,7 @@
   <description>The Spring Boot sample's sources, built on Boot 3.5.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <spring-boot.version>3.5.16</spring-boot.version>
     <jetty.groups>org.eclipse.jetty,org.eclipse.jetty.ee10,org.eclipse.jetty.ee10.websocket</jetty.groups>
     <!-- The module that owns the sources analyses them. -->

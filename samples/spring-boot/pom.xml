@@ -14,6 +14,7 @@
   <description>An application that knows nothing of Ambit, and the tests that run its packaged jars.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <jetty.groups>org.eclipse.jetty,org.eclipse.jetty.ee11,org.eclipse.jetty.ee11.websocket,org.eclipse.jetty.websocket</jetty.groups>
   </properties>
 

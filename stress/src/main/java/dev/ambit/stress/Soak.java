@@ -1,0 +1,168 @@
+package dev.ambit.stress;
+
+import dev.ambit.Operation;
+import dev.ambit.Scope;
+import dev.ambit.ScopeLocal;
+import dev.ambit.TaskLocal;
+import java.lang.management.ManagementFactory;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Runs operations with random fan-out and faults for the number of seconds in its argument. It
+ * fails on a wrong read, a service that is closed early, twice or never, or a heap that grows.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+public final class Soak {
+  private static final int IN_FLIGHT = 256;
+  private static final int SAMPLES = 10;
+  private static final long HEAP_SLACK = 4 << 20;
+
+  private static final LongAdder WRONG = new LongAdder();
+  private static final LongAdder OPEN = new LongAdder();
+  private static final ScopeLocal<Service> SERVICE = ScopeLocal.closing(Service::new);
+  private static final TaskLocal<Service> TAG = new TaskLocal<>();
+
+  private static final class Service implements AutoCloseable {
+    final byte[] ballast = new byte[512];
+    final AtomicBoolean closed = new AtomicBoolean();
+
+    Service() {
+      OPEN.increment();
+    }
+
+    @Override
+    public void close() {
+      OPEN.decrement();
+      if (closed.getAndSet(true) || ballast[0] != 0) {
+        WRONG.increment();
+      }
+    }
+  }
+
+  private final ThreadPoolExecutor linked =
+      pool(new LinkedBlockingQueue<>(200), new ThreadPoolExecutor.DiscardOldestPolicy());
+  private final ThreadPoolExecutor array =
+      pool(new ArrayBlockingQueue<>(64), new ThreadPoolExecutor.AbortPolicy());
+  private final ScheduledExecutorService scheduled = Executors.newScheduledThreadPool(1);
+  private final ForkJoinPool forkJoin = new ForkJoinPool(2);
+  private final Semaphore room = new Semaphore(IN_FLIGHT);
+  private final SplittableRandom seeds = new SplittableRandom(1);
+
+  private Soak() {}
+
+  private static ThreadPoolExecutor pool(
+      BlockingQueue<Runnable> queue, RejectedExecutionHandler whenFull) {
+    return new ThreadPoolExecutor(2, 2, 0, TimeUnit.SECONDS, queue, whenFull);
+  }
+
+  public static void main(String[] arguments) throws InterruptedException {
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {});
+    long sampleNanos = TimeUnit.SECONDS.toNanos(Long.parseLong(arguments[0])) / SAMPLES;
+    Soak soak = new Soak();
+    long operations = 0;
+    long[] heap = new long[SAMPLES];
+    boolean allEnded = true;
+    for (int sample = 0; sample < SAMPLES && allEnded; sample++) {
+      for (long start = System.nanoTime();
+          allEnded && System.nanoTime() - start < sampleNanos;
+          operations++) {
+        allEnded = soak.startOne();
+      }
+      allEnded &= soak.drain();
+      System.gc();
+      heap[sample] = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+      System.out.printf("%,d operations, %,d KB of heap%n", operations, heap[sample] >> 10);
+    }
+    boolean flat = heap[SAMPLES - 1] < heap[1] + HEAP_SLACK;
+    System.out.printf(
+        "%d wrong, %d open, all ended: %b, flat heap: %b%n",
+        WRONG.sum(), OPEN.sum(), allEnded, flat);
+    System.exit(WRONG.sum() == 0 && OPEN.sum() == 0 && allEnded && flat ? 0 : 1);
+  }
+
+  private boolean drain() throws InterruptedException {
+    boolean drained = room.tryAcquire(IN_FLIGHT, 1, TimeUnit.MINUTES);
+    room.release(IN_FLIGHT);
+    return drained;
+  }
+
+  private boolean startOne() throws InterruptedException {
+    if (!room.tryAcquire(1, TimeUnit.MINUTES)) {
+      return false;
+    }
+    try (Operation operation = Operation.start("soak")) {
+      operation.whenEnded().thenRun(room::release);
+      operation
+          .scope()
+          .run(
+              () -> {
+                Service service = Objects.requireNonNull(SERVICE.get());
+                TAG.set(service);
+                fanOut(service, seeds.split(), 2);
+              });
+      if (seeds.nextInt(50) == 0) {
+        operation.cancel();
+      }
+    }
+    return true;
+  }
+
+  private void fanOut(Service service, SplittableRandom random, int depth) {
+    for (int i = depth == 0 ? 0 : random.nextInt(3); i > 0; i--) {
+      SplittableRandom own = random.split();
+      Runnable task = () -> work(service, own, depth - 1);
+      try {
+        switch (random.nextInt(8)) {
+          case 0 -> linked.execute(task);
+          case 1 -> array.execute(task);
+          case 2 -> linked.submit(task).cancel(false);
+          case 3 -> array.submit(task).cancel(random.nextBoolean());
+          case 4 -> scheduled.execute(task);
+          case 5 -> forkJoin.submit(task).cancel(false);
+          case 6 -> CompletableFuture.runAsync(task, forkJoin);
+          default -> CompletableFuture.completedFuture("").thenRunAsync(task, linked);
+        }
+      } catch (RejectedExecutionException full) {
+        // One of the faults.
+      }
+    }
+  }
+
+  private void work(Service service, SplittableRandom random, int depth) {
+    try {
+      if (TAG.get() != service || SERVICE.get() != service || service.closed.get()) {
+        WRONG.increment();
+      }
+    } catch (IllegalStateException closedOrLost) {
+      WRONG.increment();
+    }
+    fanOut(service, random, depth);
+    int fault = random.nextInt(20_000);
+    if (fault == 0) {
+      Faults.overflowThrough(Scope.getCurrent());
+    } else if (fault < 20) {
+      throw new OutOfMemoryError("planned");
+    } else if (fault < 60) {
+      throw new IllegalArgumentException("planned");
+    } else if (fault < 100) {
+      Scope.Entry unused = new Scope().enter(); // Never closed.
+    } else if (fault < 104) {
+      (random.nextBoolean() ? linked : array).getQueue().clear();
+    }
+  }
+}
