@@ -1,6 +1,7 @@
 package dev.ambit.agent;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.weave.RuntimeMethods;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +35,7 @@ public final class RuntimeDefiner {
         }
       }
     }
+    RuntimeMethods.add(classes);
     for (String name : new ArrayList<>(classes.keySet())) {
       defineAfterSupertypes(name, classes);
     }

@@ -1,9 +1,6 @@
 package dev.ambit.agent.weave;
 
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Type;
 
 /** A call to a public static method of the run-time package: the only code that a hook injects. */
 public final class Action {
@@ -28,15 +25,8 @@ public final class Action {
 
   /** Calls the method of this name that has one parameter for each operand. */
   public static Action call(Class<?> owner, String name, Operand... operands) {
-    for (Method method : owner.getDeclaredMethods()) {
-      if (method.getName().equals(name)
-          && method.getParameterCount() == operands.length
-          && Modifier.isStatic(method.getModifiers())
-          && Modifier.isPublic(method.getModifiers())) {
-        return new Action(owner, name, Type.getMethodDescriptor(method), operands.clone(), null);
-      }
-    }
-    throw new IllegalArgumentException("No such action: " + owner.getName() + "." + name);
+    String descriptor = RuntimeMethods.descriptorOf(owner, name, operands.length);
+    return new Action(owner, name, descriptor, operands.clone(), null);
   }
 
   /** Returns this action with its result stored in an operand. Otherwise it is discarded. */
