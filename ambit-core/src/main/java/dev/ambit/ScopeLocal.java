@@ -41,6 +41,9 @@ public final class ScopeLocal<T> {
   /** A {@code Variable}; the engine's package comment says why it is not declared as one. */
   private final Object variable;
 
+  private final Object key;
+  private final int hash;
+
   /** Creates a variable that is unset, and so reads null, in every scope until it is set there. */
   public ScopeLocal() {
     this(new Slot(null));
@@ -48,6 +51,8 @@ public final class ScopeLocal<T> {
 
   private ScopeLocal(Object variable) {
     this.variable = variable;
+    this.key = ((Variable) variable).key();
+    this.hash = key.hashCode();
   }
 
   /**
@@ -87,7 +92,8 @@ public final class ScopeLocal<T> {
   /** Returns the current scope's value, or null if it has none and the variable makes none. */
   @SuppressWarnings("unchecked") // Only values of type T are stored.
   public @Nullable T get() {
-    return (T) ((Variable) variable).get(ScopeState.current());
+    Object value = Variable.peek(key, hash);
+    return (T) (value != null ? value : ((Variable) variable).get(ScopeState.current()));
   }
 
   /** As {@link #get()}, for any scope. */

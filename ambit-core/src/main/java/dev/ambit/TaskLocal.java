@@ -29,13 +29,17 @@ public final class TaskLocal<T> {
   /** A {@code TaskSlot}; the engine's package comment says why it is not declared as one. */
   private final Object slot = new TaskSlot();
 
+  private final Object key = ((TaskSlot) slot).key();
+  private final int hash = key.hashCode();
+
   /** Creates a variable that reads null until it is set. */
   public TaskLocal() {}
 
   /** Returns the calling task's value, or null if it has none. */
   @SuppressWarnings("unchecked") // Only values of type T are stored.
   public @Nullable T get() {
-    return (T) ((TaskSlot) slot).get();
+    Object value = TaskSlot.peek(key, hash);
+    return (T) (value != null ? value : ((TaskSlot) slot).get());
   }
 
   /** Sets the calling task's value. Setting null is the same as {@link #remove()}. */

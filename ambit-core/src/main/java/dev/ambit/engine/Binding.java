@@ -14,8 +14,14 @@ final class Binding {
   /** Not volatile, so that making a binding needs no fence; any thread uses it through VALUE. */
   private @Nullable Object value;
 
-  /** Stands in for a value that is absent or is kept elsewhere. */
-  static class Marker {}
+  /** Stands in for a value that is absent, is being made or is kept elsewhere. */
+  static final class Marker {
+    final @Nullable Initialisation making;
+
+    Marker(@Nullable Initialisation making) {
+      this.making = making;
+    }
+  }
 
   Binding(Key key, @Nullable Object value) {
     this.key = key;

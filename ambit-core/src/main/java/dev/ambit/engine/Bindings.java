@@ -9,9 +9,15 @@ final class Bindings {
 
   private Bindings() {}
 
+  /** Returns the key's binding if no other has taken its place. */
+  static @Nullable Binding first(@Nullable Binding[] table, Object key, int hash) {
+    Binding binding = table[hash & (table.length - 1)];
+    return binding != null && binding.key == key ? binding : null;
+  }
+
   static @Nullable Binding find(@Nullable Binding[] table, Key key) {
-    Binding first = table[key.hash & (table.length - 1)];
-    if (first == null || first.key == key) {
+    Binding first = first(table, key, key.hash);
+    if (first != null) {
       return first;
     }
     int index = indexOf(table, key);

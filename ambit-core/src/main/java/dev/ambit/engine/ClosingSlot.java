@@ -67,7 +67,7 @@ public final class ClosingSlot extends Slot {
 
   private void unsetIfCurrent(ScopeState scope, Object value) {
     Binding binding = find(scope);
-    if (binding != null && (binding.get() == value || binding.get() instanceof Initialisation)) {
+    if (binding != null && (binding.get() == value || binding.get() instanceof Binding.Marker)) {
       binding.set(UNSET);
     }
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * share is first replaced by the value that it stood for.
  */
 public final class InheritedSlot extends Variable {
-  private static final Binding.Marker AS_IN_ROOT = new Binding.Marker();
+  private static final Binding.Marker AS_IN_ROOT = new Binding.Marker(null);
 
   public InheritedSlot() {}
 

@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 
 /**
- * Stands in a binding while one thread makes its value.
+ * One thread's making of a binding's value.
  *
  * <p>Other readers wait on this alone, so unrelated variables are not blocked, and no monitor is
  * held, so a virtual thread is not pinned. Before it waits, a thread follows the chain of who waits
  * for whom; the one that would close a cycle throws instead, which lets the others go on.
  */
-final class Initialisation extends Binding.Marker {
+final class Initialisation {
   /** What each waiting thread waits for. Guarded by itself. */
   private static final Map<Thread, Initialisation> WAITING = new HashMap<>();
 

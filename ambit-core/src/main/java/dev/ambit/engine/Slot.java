@@ -65,13 +65,14 @@ public class Slot extends Variable {
     }
     while (true) {
       Object value = binding.get();
-      if (value instanceof Initialisation running) {
-        running.await();
+      if (value instanceof Binding.Marker marker && marker.making != null) {
+        marker.making.await();
       } else if (value != UNSET) {
         return value;
       } else {
         Initialisation mine = new Initialisation();
-        if (binding.replace(UNSET, mine)) {
+        Binding.Marker making = new Binding.Marker(mine);
+        if (binding.replace(UNSET, making)) {
           Object made = UNSET;
           boolean kept;
           Object visit = null;
@@ -80,7 +81,7 @@ public class Slot extends Variable {
             made = make(scope, supplier);
           } finally {
             // A value that was set meanwhile wins. After a failure, the next reader tries again.
-            kept = binding.replace(mine, made);
+            kept = binding.replace(making, made);
             mine.finish();
             Handoff.endVisit(visit);
           }

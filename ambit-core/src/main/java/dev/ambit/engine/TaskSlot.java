@@ -20,6 +20,18 @@ public final class TaskSlot {
 
   public TaskSlot() {}
 
+  /** Returns what {@link #peek} needs. */
+  public Object key() {
+    return key;
+  }
+
+  /** As {@link Variable#peek}, for a task's value. */
+  public static @Nullable Object peek(Object key, int hash) {
+    Frame frame = Cell.current().frame;
+    Binding binding = frame == null ? null : Bindings.first(frame.values, key, hash);
+    return binding == null ? null : binding.constant();
+  }
+
   /** Returns the calling task's value. */
   public @Nullable Object get() {
     Frame frame = Cell.current().frame;

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A variable with one value for each scope. Safe for use by any thread. */
 public abstract class Variable {
   /** The value of a binding that has none. */
-  static final Binding.Marker UNSET = new Binding.Marker();
+  static final Binding.Marker UNSET = new Binding.Marker(null);
 
   final Key key = new Key(this);
 
@@ -13,6 +13,24 @@ public abstract class Variable {
   final Binding root = new Binding(key, UNSET);
 
   Variable() {}
+
+  /** Returns what {@link #peek} needs. */
+  public final Object key() {
+    return key;
+  }
+
+  /**
+   * Returns the current scope's own value if it is in the first place that it could be, and
+   * otherwise null. The caller keeps the key and its hash at hand, which spares every read two
+   * loads.
+   */
+  public static @Nullable Object peek(Object key, int hash) {
+    Frame frame = Cell.current().frame;
+    @Nullable Binding[] table = frame == null ? null : frame.scope.slots;
+    Binding binding = table == null ? null : Bindings.first(table, key, hash);
+    Object value = binding == null ? null : binding.get();
+    return value instanceof Binding.Marker ? null : value;
+  }
 
   /** Returns a scope's value. */
   public abstract @Nullable Object get(ScopeState scope);
