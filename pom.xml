@@ -275,7 +275,6 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
               <excludePackageNames>dev.ambit.engine:dev.ambit.agent.*</excludePackageNames>
               <additionalOptions>--no-fonts</additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

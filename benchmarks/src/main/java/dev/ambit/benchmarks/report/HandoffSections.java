@@ -91,7 +91,7 @@ final class HandoffSections {
   static void scale(Session session, Sheet sheet) throws IOException {
     sheet.table("Live scopes", "Hand-off, ns", "Bytes for each scope with four values");
     for (int live : List.of(100_000, 1_000_000)) {
-      Subject subject = Subject.SCOPE.with("-Dlive=" + live);
+      Subject subject = Subject.SCOPE.with("-Dlive=" + live, "-Xms2g", "-Xmx2g");
       Process sizer = subject.command(Jdk.current(), ScaleBenchmark.class).start();
       double bytes = Double.parseDouble(sizer.inputReader().readLine());
       sheet.row(

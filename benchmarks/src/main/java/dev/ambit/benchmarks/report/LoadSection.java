@@ -64,12 +64,12 @@ final class LoadSection {
       throws IOException, InterruptedException {
     Process server =
         subject
-            .with("-Xms2g", "-Xmx2g", "-XX:+UseG1GC")
+            .with("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC")
             .command(Jdk.current(), LoadServer.class)
             .start();
     try (LoadClient client = new LoadClient(portOf(server))) {
-      client.run(session.quick() ? 5 : 30);
-      for (int i = 0; i < (session.quick() ? 1 : 5); i++) {
+      client.run(session.quick() ? 5 : 45);
+      for (int i = 0; i < (session.quick() ? 1 : 4); i++) {
         LoadClient.Round round = client.run(5);
         runs.rates.add(round.requestsPerSecond());
         runs.p99s.add(round.p99Millis());

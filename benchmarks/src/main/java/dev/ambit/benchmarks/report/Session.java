@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -25,6 +26,10 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** How long to measure, and the running of one JMH benchmark. */
 record Session(boolean quick) {
   private static final Path LOG = Jvm.projectRoot().resolve("benchmarks/target/jmh.log");
+
+  /** Touched beforehand, or the first use of each page would be timed as part of allocation. */
+  private static final List<String> HEAP =
+      List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
 
   /** Returns the newest JDK, and in a full run the oldest too. */
   List<Jdk> jdks() {
@@ -48,7 +53,7 @@ record Session(boolean quick) {
    * Runs each benchmark that matches, and returns those that ran, by class, method and parameters.
    */
   Map<String, Figure> measureAll(String pattern, Subject subject, Jdk jdk) {
-    TimeValue iteration = TimeValue.milliseconds(quick ? 100 : 200);
+    TimeValue iteration = TimeValue.milliseconds(quick ? 80 : 150);
     Map<String, Figure> figures = new TreeMap<>();
     try {
       Collection<RunResult> results =
@@ -59,12 +64,10 @@ record Session(boolean quick) {
                       .timeUnit(TimeUnit.NANOSECONDS)
                       .jvm(jdk.tool("java").toString())
                       .jvmArgs(
-                          subject
-                              .with("-Xms1g", "-Xmx1g", "-XX:+UseG1GC")
-                              .options()
+                          Stream.concat(HEAP.stream(), subject.options().stream())
                               .toArray(String[]::new))
                       .forks(1)
-                      .warmupIterations(quick ? 4 : 5)
+                      .warmupIterations(quick ? 3 : 5)
                       .warmupTime(iteration)
                       .measurementIterations(quick ? 3 : 7)
                       .measurementTime(iteration)

@@ -24,6 +24,7 @@ final class Sheet {
   }
 
   void line(String sentence) {
+    System.out.println(sentence);
     text.append(sentence).append('\n');
   }
 

@@ -46,7 +46,7 @@ final class StartupSection {
     String exit = "-Dspring.context.exit=onRefresh";
     List<Figure> times =
         inTurns(
-            session.quick() ? 1 : 7,
+            session.quick() ? 1 : 5,
             Subject.NOTHING.command(Jdk.current(), exit, "-jar", jar, "--ambit.enabled=false"),
             Subject.ROOT.command(Jdk.current(), exit, "-jar", jar));
     sheet.table("No agent", "Ambit's agent and starter", "Added");
