@@ -60,6 +60,7 @@
 
     <!-- True in the modules that users do not depend on. Those get no sources or Javadoc jars. -->
     <maven.install.skip>false</maven.install.skip>
+    <javadoc.classpath.mode>true</javadoc.classpath.mode>
 
     <ambit.agent.jar>${maven.multiModuleProjectDirectory}/ambit-agent/target/ambit-agent.jar</ambit.agent.jar>
     <!-- Scopes, frames, threads and tasks are compared by identity throughout. -->
@@ -275,6 +276,7 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>${javadoc.classpath.mode}</legacyMode>
               <excludePackageNames>dev.ambit.engine:dev.ambit.agent.*</excludePackageNames>
               <additionalOptions>--no-fonts</additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
@@ -306,6 +308,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>named-module</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <javadoc.classpath.mode>false</javadoc.classpath.mode>
+      </properties>
+    </profile>
     <profile>
       <!-- For the edit-and-run loop: no static analysis and no format check. -->
       <id>quick</id>

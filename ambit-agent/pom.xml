@@ -117,6 +117,33 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!--
+          Moves the java.base classes under META-INF: a jar with a java.lang package is refused on the
+          module path and by some compilers. Storing without compression shortens start-up.
+        -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="jar" location="${project.build.directory}/${project.build.finalName}.jar"/>
+                <move file="${jar}" tofile="${jar}.shaded"/>
+                <zip destfile="${jar}" compress="false" filesonly="true" modificationtime="2027-01-01T00:00">
+                  <zipfileset src="${jar}.shaded" excludes="java/**"/>
+                  <zipfileset src="${jar}.shaded" includes="java/**" prefix="META-INF/ambit"/>
+                </zip>
+                <delete file="${jar}.shaded"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -52,7 +52,7 @@ public final class ScopeLocal<T> {
   private ScopeLocal(Object variable) {
     this.variable = variable;
     this.key = ((Variable) variable).key();
-    this.hash = key.hashCode();
+    this.hash = Variable.hashOf(key);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.ambit;
 
 import dev.ambit.engine.Host;
 import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.Variable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public final class TaskLocal<T> {
   private final Object slot = new TaskSlot();
 
   private final Object key = ((TaskSlot) slot).key();
-  private final int hash = key.hashCode();
+  private final int hash = Variable.hashOf(key);
 
   /** Creates a variable that reads null until it is set. */
   public TaskLocal() {}

@@ -18,19 +18,22 @@ import org.objectweb.asm.ClassReader;
  * boot class path instead would print a warning, turn class sharing off, and break on a rename.
  */
 public final class RuntimeDefiner {
+  private static final String DIRECTORY = "META-INF/ambit/";
+
   private RuntimeDefiner() {}
 
-  /** Defines every class that the agent's jar has under {@code java/}. */
+  /** Defines every class that the agent's jar has under {@link #DIRECTORY}. */
   public static void define(File jar) throws IOException {
     Map<String, byte[]> classes = new HashMap<>();
     try (ZipFile zip = new ZipFile(jar)) {
       for (Enumeration<? extends ZipEntry> all = zip.entries(); all.hasMoreElements(); ) {
         ZipEntry entry = all.nextElement();
         String path = entry.getName();
-        if (path.startsWith("java/") && path.endsWith(".class")) {
+        if (path.startsWith(DIRECTORY) && path.endsWith(".class")) {
           try (InputStream in = zip.getInputStream(entry)) {
             classes.put(
-                path.substring(0, path.lastIndexOf('.')), in.readNBytes((int) entry.getSize()));
+                path.substring(DIRECTORY.length(), path.lastIndexOf('.')),
+                in.readNBytes((int) entry.getSize()));
           }
         }
       }

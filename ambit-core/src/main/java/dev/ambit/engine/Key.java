@@ -32,11 +32,6 @@ final class Key extends WeakReference<Object> {
     super(variable);
   }
 
-  @Override
-  public int hashCode() {
-    return hash;
-  }
-
   boolean isDropped() {
     return refersTo(null);
   }

@@ -14,9 +14,14 @@ public abstract class Variable {
 
   Variable() {}
 
-  /** Returns what {@link #peek} needs. */
+  /** Returns the key that {@link #peek} needs. */
   public final Object key() {
     return key;
+  }
+
+  /** Returns the hash that goes with a key. */
+  public static int hashOf(Object key) {
+    return ((Key) key).hash;
   }
 
   /**

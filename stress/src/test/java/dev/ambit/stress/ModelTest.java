@@ -37,7 +37,7 @@ class ModelTest {
       throws IOException {
     Path agent = Files.copy(Jvm.agentJar(), directory.resolve("broken-agent.jar"));
     try (FileSystem jar = FileSystems.newFileSystem(agent)) {
-      Path classFile = jar.getPath("java/lang/Ambit" + owner + ".class");
+      Path classFile = jar.getPath("META-INF/ambit/java/lang/Ambit" + owner + ".class");
       Files.write(classFile, withEmpty(action, Files.readAllBytes(classFile)));
     }
     List<Path> withoutAgent =

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Lets a future that is cancelled in a queue give up its ticket at once. */
 public final class FutureTasks {
   static final Attachment TICKET = Attachment.on("java.util.concurrent.FutureTask");
-  private static final Attachment FIRST_TASK =
+  private static final Attachment FIRST_TICKET =
       Attachment.on("java.util.concurrent.CompletableFuture");
 
   private FutureTasks() {}
@@ -37,19 +37,18 @@ public final class FutureTasks {
   }
 
   /**
-   * Links the future from {@code runAsync} or {@code supplyAsync} to its task, if that has a hold.
+   * Links the future from {@code runAsync} or {@code supplyAsync} to its task's ticket, if any.
    */
   public static void firstStageQueued(Object future, Object task) {
-    if (ForkJoinTasks.TOKEN.get(task) instanceof Ticket) {
-      FIRST_TASK.set(future, task);
+    if (ForkJoinTasks.TOKEN.get(task) instanceof Ticket ticket) {
+      FIRST_TICKET.set(future, ticket);
     }
   }
 
   /** The task stays in its queue, but will find the future done and run nothing. */
   public static void stageCancelled(Object future, boolean cancelled) {
-    Object task = cancelled ? FIRST_TASK.take(future) : null;
-    if (task != null) {
-      Handoff.drop(ForkJoinTasks.TOKEN.take(task));
+    if (cancelled) {
+      Handoff.drop(FIRST_TICKET.take(future));
     }
   }
 

@@ -45,10 +45,10 @@ class HoldCases extends CoreFixture {
 
   @Test
   void aFirstStageThatIsCancelledInTheQueueLetsGoAtOnce() {
-    CountDownLatch finish = new CountDownLatch(1);
+    Semaphore finish = new Semaphore(0);
     for (ExecutorService pool : List.of(Executors.newFixedThreadPool(1), new ForkJoinPool(1))) {
       Operation queued = Operation.start("queued");
-      owned(pool).execute(() -> await(finish));
+      owned(pool).execute(finish::acquireUninterruptibly);
       CompletableFuture<Void> stage =
           queued.scope().call(() -> CompletableFuture.runAsync(this::noteScope, pool));
       queued.close();
@@ -58,7 +58,7 @@ class HoldCases extends CoreFixture {
 
       assertThat(hasEnded(queued)).isTrue();
     }
-    finish.countDown();
+    finish.release(2);
   }
 
   @Test

@@ -24,11 +24,11 @@ class JarContentsTest {
   @Test
   void theAgentJarHoldsNothingThatCouldClashWithAnApplication() throws IOException {
     assertThat(Archives.read(Jvm.agentJar()).keySet())
-        .contains("dev/ambit/agent/Premain.class", "java/lang/AmbitHandoff.class")
+        .contains("dev/ambit/agent/Premain.class", "META-INF/ambit/java/lang/AmbitHandoff.class")
         .allMatch(
             name ->
                 name.matches(
-                    "(dev/ambit/agent/.*|java/lang/Ambit[^/]*)\\.class"
+                    "(dev/ambit/agent/.*|META-INF/ambit/java/lang/Ambit[^/]*)\\.class"
                         + "|META-INF/(MANIFEST.MF|(LICENSE|NOTICE).*|maven/dev.ambit/.*)"));
   }
 
