@@ -28,7 +28,7 @@ import java.util.concurrent.atomic.LongAdder;
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Soak {
-  private static final int IN_FLIGHT = 256;
+  private static final int IN_FLIGHT = 512;
   private static final int SAMPLES = 10;
   private static final long HEAP_SLACK = 4 << 20;
 
@@ -83,11 +83,11 @@ public final class Soak {
           operations++) {
         allEnded = soak.startOne();
       }
-      allEnded &= soak.drain();
       System.gc();
       heap[sample] = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
       System.out.printf("%,d operations, %,d KB of heap%n", operations, heap[sample] >> 10);
     }
+    allEnded &= soak.drain();
     boolean flat = heap[SAMPLES - 1] < heap[1] + HEAP_SLACK;
     System.out.printf(
         "%d wrong, %d open, all ended: %b, flat heap: %b%n",
@@ -162,7 +162,8 @@ public final class Soak {
     } else if (fault < 100) {
       Scope.Entry unused = new Scope().enter(); // Never closed.
     } else if (fault < 104) {
-      (random.nextBoolean() ? linked : array).getQueue().clear();
+      // The pool cannot see an array queue being cleared, and takes seconds to be sure of it.
+      (random.nextInt(100) == 0 ? array : linked).getQueue().clear();
     }
   }
 }

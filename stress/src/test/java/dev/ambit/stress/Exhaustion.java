@@ -102,6 +102,13 @@ class Exhaustion {
   @ParameterizedTest
   @MethodSource("pools")
   void aQueuedTaskStartsInItsScopeWithNoHeapLeft(ExecutorService pool) throws Exception {
+    // The JDK links its own code on first use, which needs heap. So that comes first, with room.
+    queueBehind(pool, () -> "room");
+    queueBehind(pool, Faults::fillHeap);
+    pool.shutdown();
+  }
+
+  private static void queueBehind(ExecutorService pool, Supplier<Object> filler) throws Exception {
     Operation first = Operation.start("first");
     Operation second = Operation.start("second");
     Object[] ballast = new Object[1];
@@ -122,21 +129,21 @@ class Exhaustion {
                     () -> {
                       filling.countDown();
                       queued.await();
-                      ballast[0] = Faults.fillHeap();
+                      ballast[0] = filler.get();
                       return null;
                     }));
     filling.await();
     Future<?> relief = second.scope().call(() -> pool.submit(relieve));
     queued.countDown();
     // Waiting in any other way would allocate.
-    while (!relief.isDone()) {
+    for (int millis = 0; millis < 30_000 && !relief.isDone(); millis++) {
       LockSupport.parkNanos(1_000_000);
     }
+    ballast[0] = null;
     assertThat(seen[0]).isSameAs(second.scope());
     assertThat(on(pool, ROOT, Scope::getCurrent)).isSameAs(ROOT);
     assertEnds(first);
     assertEnds(second);
-    pool.shutdown();
   }
 
   private static void assertEnds(Operation operation) throws Exception {

@@ -36,9 +36,7 @@ public final class FutureTasks {
     return task;
   }
 
-  /**
-   * Links the future from {@code runAsync} or {@code supplyAsync} to its task's ticket, if any.
-   */
+  /** Links the future from {@code runAsync} or {@code supplyAsync} to its task's ticket, if any. */
   public static void firstStageQueued(Object future, Object task) {
     if (ForkJoinTasks.TOKEN.get(task) instanceof Ticket ticket) {
       FIRST_TICKET.set(future, ticket);

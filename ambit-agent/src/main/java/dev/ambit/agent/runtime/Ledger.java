@@ -358,8 +358,8 @@ final class Ledger {
 
   private void scheduleAudit() {
     if (!auditScheduled && accepted > 0) {
-      auditScheduled = true;
       Background.after(AUDIT_NANOS, this::auditOnTimer);
+      auditScheduled = true;
     }
   }
 

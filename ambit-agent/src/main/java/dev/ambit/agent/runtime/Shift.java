@@ -47,11 +47,20 @@ public final class Shift {
     if (shift.ledger != null) {
       // Even a delegating queue's inner one may have left a token, but the ledger decides.
       Object stray = shift.cell.pending;
-      shift.cell.pending = task == null ? null : shift.ledger.claim(task, shift.cell);
+      shift.cell.pending = task == null ? null : claim(shift.ledger, task, shift.cell);
       shift.cell.taking = false;
       Handoff.drop(stray);
     } else {
       shift.cell.taking = false;
+    }
+  }
+
+  private static @Nullable Object claim(Ledger ledger, Object task, ThreadCell cell) {
+    try {
+      return ledger.claim(task, cell);
+    } catch (OutOfMemoryError exhausted) {
+      // The task is out of the queue, so it must run: in the root. An audit drops its entry.
+      return null;
     }
   }
 
