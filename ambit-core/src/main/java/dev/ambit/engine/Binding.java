@@ -4,15 +4,26 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** A variable's value in one table. The value is the user's own, or a {@link Marker}. */
+/**
+ * A variable's value in one table: the user's own, null, or a {@link Marker}.
+ *
+ * <p>A marker has a field to itself, which counts only while the value's is null, so that the usual
+ * read need not ask what it has found. One user's value replaces another with a compare-and-set,
+ * and every other change takes the lock. Reads take none.
+ */
 final class Binding {
   private static final VarHandle VALUE =
       Fields.handle(MethodHandles.lookup(), Binding.class, "value", Object.class);
+  private static final VarHandle MARKER =
+      Fields.handle(MethodHandles.lookup(), Binding.class, "marker", Marker.class);
 
   final Key key;
 
-  /** Not volatile, so that making a binding needs no fence; any thread uses it through VALUE. */
+  // Not volatile, so that making a binding needs no fence; threads use them through the handles.
   private @Nullable Object value;
+
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
+  private @Nullable Marker marker;
 
   /** Stands in for a value that is absent, is being made or is kept elsewhere. */
   static final class Marker {
@@ -23,13 +34,29 @@ final class Binding {
     }
   }
 
-  Binding(Key key, @Nullable Object value) {
+  Binding(Key key, @Nullable Object initial) {
     this.key = key;
-    this.value = value;
+    if (initial instanceof Marker standIn) {
+      marker = standIn;
+    } else {
+      value = initial;
+    }
+  }
+
+  /** Returns the user's value, or null if there is a marker in its place. */
+  @Nullable Object value() {
+    return VALUE.getAcquire(this);
   }
 
   @Nullable Object get() {
-    return VALUE.getAcquire(this);
+    Object found = value();
+    if (found != null) {
+      return found;
+    }
+    Marker standIn = (Marker) MARKER.getAcquire(this);
+    // A marker is written just before it comes to count.
+    found = value();
+    return found != null ? found : standIn;
   }
 
   /** Reads a binding that is never written after it is made. */
@@ -38,10 +65,30 @@ final class Binding {
   }
 
   void set(@Nullable Object next) {
-    VALUE.setVolatile(this, next);
+    Object old = value();
+    if (old == null || !isUsers(next) || !VALUE.compareAndSet(this, old, next)) {
+      write(next);
+    }
   }
 
-  boolean replace(@Nullable Object expected, @Nullable Object next) {
-    return VALUE.compareAndSet(this, expected, next);
+  synchronized boolean replace(Marker expected, @Nullable Object next) {
+    boolean found = get() == expected;
+    if (found) {
+      write(next);
+    }
+    return found;
+  }
+
+  private synchronized void write(@Nullable Object next) {
+    if (isUsers(next)) {
+      VALUE.setRelease(this, next);
+    } else {
+      MARKER.setRelease(this, (Marker) next);
+      VALUE.setRelease(this, (Object) null);
+    }
+  }
+
+  private static boolean isUsers(@Nullable Object candidate) {
+    return candidate != null && !(candidate instanceof Marker);
   }
 }

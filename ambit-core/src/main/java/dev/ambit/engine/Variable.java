@@ -33,8 +33,7 @@ public abstract class Variable {
     Frame frame = Cell.current().frame;
     @Nullable Binding[] table = frame == null ? null : frame.scope.slots;
     Binding binding = table == null ? null : Bindings.first(table, key, hash);
-    Object value = binding == null ? null : binding.get();
-    return value instanceof Binding.Marker ? null : value;
+    return binding == null ? null : binding.value();
   }
 
   /** Returns a scope's value. */
