@@ -89,7 +89,7 @@ public abstract class Host {
 
     @Override
     public Cell cell() {
-      return CELLS.get();
+      return Background.ENGINE_IS_PERMANENT ? CELLS.get() : UnloadableCells.current();
     }
 
     @Override
