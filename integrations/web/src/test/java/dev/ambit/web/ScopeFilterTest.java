@@ -16,6 +16,7 @@ import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -54,11 +55,25 @@ class ScopeFilterTest extends OnEachContainer {
     server.route("/" + name, (request, response) -> step(name));
   }
 
-  private void routeAsync(String dispatchTo) {
+  /** Routes {@code /a} to the step "a", followed by a handler. */
+  private void routeFirstStep(TestServer.Handler then) {
     server.route(
         "/a",
         (request, response) -> {
           step("a");
+          then.handle(request, response);
+        });
+  }
+
+  private AsyncContext startListening(HttpServletRequest request) {
+    AsyncContext async = request.startAsync();
+    async.addListener(new Steps());
+    return async;
+  }
+
+  private void routeAsync(String dispatchTo) {
+    routeFirstStep(
+        (request, response) -> {
           AsyncContext async = request.startAsync();
           async.start(() -> async.dispatch(dispatchTo));
         });
@@ -131,10 +146,8 @@ class ScopeFilterTest extends OnEachContainer {
   void keepsTheScopeAcrossIncludeForwardAndASecondFilter() throws Exception {
     routeStep("included");
     routeStep("forwarded");
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           new ScopeFilter().doFilter(request, response, (inner, unused) -> step("twice"));
           request.getRequestDispatcher("/included").include(request, response);
           request.getRequestDispatcher("/forwarded").forward(request, response);
@@ -149,10 +162,8 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void staysOpenForTheErrorPageOfAnException() throws Exception {
     routeStep("error");
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           throw new IllegalStateException("on purpose");
         });
 
@@ -163,12 +174,7 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void staysOpenForTheErrorPageOfAStatus() throws Exception {
     routeStep("error");
-    server.route(
-        "/a",
-        (request, response) -> {
-          step("a");
-          response.sendError(418);
-        });
+    routeFirstStep((request, response) -> response.sendError(418));
 
     assertThat(get("/a").statusCode()).isEqualTo(418);
     assertThat(stepsAtEnd()).containsExactly("a", "error", "closed");
@@ -177,10 +183,8 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void closesAnErrorWithoutAPageOnTheContainersThreadNotOnATimer() throws Exception {
     CompletableFuture<String> closer = new CompletableFuture<>();
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           first.join().closeAtEnd(() -> closer.complete(Thread.currentThread().getName()));
           response.sendError(403);
         });
@@ -193,12 +197,9 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void keepsTheScopeAcrossTwoAsyncCycles() throws Exception {
     TaskLocal<String> tag = new TaskLocal<>();
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
-          AsyncContext async = request.startAsync();
-          async.addListener(new Steps());
+          AsyncContext async = startListening(request);
           assertThat(request.getAsyncContext()).isSameAs(async);
           tag.set("tagged");
           async.start(
@@ -223,14 +224,7 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void staysOpenUntilAStrangerCompletesTheResponse() throws Exception {
     CompletableFuture<AsyncContext> parked = new CompletableFuture<>();
-    server.route(
-        "/a",
-        (request, response) -> {
-          step("a");
-          AsyncContext async = request.startAsync();
-          async.addListener(new Steps());
-          parked.complete(async);
-        });
+    routeFirstStep((request, response) -> parked.complete(startListening(request)));
     try (Socket client = sendRaw("GET /a HTTP/1.1\r\nHost: x\r\n\r\n")) {
       AsyncContext async = await(parked);
       get("/other");
@@ -244,14 +238,7 @@ class ScopeFilterTest extends OnEachContainer {
 
   @Test
   void closesAfterCompletionInsideTheDispatch() throws Exception {
-    server.route(
-        "/a",
-        (request, response) -> {
-          step("a");
-          AsyncContext async = request.startAsync();
-          async.addListener(new Steps());
-          async.complete();
-        });
+    routeFirstStep((request, response) -> startListening(request).complete());
     get("/a");
 
     assertThat(stepsAtEnd()).containsExactly("a", "complete", "closed");
@@ -260,14 +247,7 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void closesAfterATimeoutAndItsErrorPage() throws Exception {
     routeStep("error");
-    server.route(
-        "/a",
-        (request, response) -> {
-          step("a");
-          AsyncContext async = request.startAsync();
-          async.addListener(new Steps());
-          async.setTimeout(20);
-        });
+    routeFirstStep((request, response) -> startListening(request).setTimeout(20));
 
     assertThat(get("/a").statusCode()).isEqualTo(500);
     assertThat(stepsAtEnd()).containsExactly("a", "timeout", "error", "complete", "closed");
@@ -277,11 +257,9 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void closesAfterAnExceptionThatFollowsStartAsync() throws Exception {
     routeStep("error");
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
-          request.startAsync().addListener(new Steps());
+          startListening(request);
           throw new IllegalStateException("on purpose");
         });
 
@@ -329,10 +307,8 @@ class ScopeFilterTest extends OnEachContainer {
   @Test
   void staysOpenForTheErrorPageOfAStatusSentBeforeCompletion() throws Exception {
     routeStep("error");
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           AsyncContext async = request.startAsync();
           response.sendError(418);
           async.complete();
@@ -344,10 +320,8 @@ class ScopeFilterTest extends OnEachContainer {
 
   @Test
   void runsAReadListenerInTheScope() throws Exception {
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           AsyncContext async = request.startAsync();
           ServletInputStream body = async.getRequest().getInputStream();
           body.setReadListener(
@@ -382,10 +356,8 @@ class ScopeFilterTest extends OnEachContainer {
 
   @Test
   void closesWhenTheClientLeavesAWriteListener() throws Exception {
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           AsyncContext async = request.startAsync();
           async.setTimeout(0);
           ServletOutputStream body = async.getResponse().getOutputStream();
@@ -415,10 +387,8 @@ class ScopeFilterTest extends OnEachContainer {
 
   @Test
   void closesWhenTheClientLeavesABlockingWrite() throws Exception {
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           while (true) {
             response.getOutputStream().write(new byte[65_536]);
           }
@@ -435,10 +405,8 @@ class ScopeFilterTest extends OnEachContainer {
     ExecutorService plain = Executors.newSingleThreadExecutor();
     ExecutorService pool = Scope.isAgentActive() ? plain : Scope.propagating(plain);
     CompletableFuture<Boolean> responded = new CompletableFuture<>();
-    server.route(
-        "/a",
+    routeFirstStep(
         (request, response) -> {
-          step("a");
           pool.execute(
               () -> {
                 responded.orTimeout(60, SECONDS).join();
