@@ -3,6 +3,10 @@ package dev.ambit.spring;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes calls to a servlet request or response while it is leased, and then refuses them. */
@@ -29,10 +33,21 @@ class LeasedCalls implements InvocationHandler {
 
   private @Nullable Object forward(Method method, Object[] arguments) throws Throwable {
     try {
-      return method.invoke(target, arguments);
+      return copyIfLive(method.invoke(target, arguments), method.getReturnType());
     } catch (InvocationTargetException wrapped) {
       throw wrapped.getTargetException();
     }
+  }
+
+  /** A container's enumerations and maps read its buffers, and would go on after the lease. */
+  private static @Nullable Object copyIfLive(@Nullable Object result, Class<?> declared) {
+    if (result instanceof Enumeration<?> live && declared == Enumeration.class) {
+      return Collections.enumeration(Collections.list(live));
+    }
+    if (result instanceof Map<?, ?> live && declared == Map.class) {
+      return Collections.unmodifiableMap(new LinkedHashMap<>(live));
+    }
+    return result;
   }
 
   /** Answers a call without touching the target, which may by now be another client's. */

@@ -17,8 +17,10 @@ import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -115,6 +117,20 @@ class HolderCases {
         .isThrownBy(late.getRequest()::getInputStream)
         .withMessageContainingAll("getInputStream", "before the work is handed off");
     assertThatIllegalStateException().isThrownBy(() -> late.getResponse().setStatus(500));
+  }
+
+  @Test
+  void whatWorkTookBeforeTheResponseDoesNotShowTheNextClient() throws Exception {
+    record Taken(Enumeration<String> headerNames, Map<String, String[]> parameters) {
+      Taken(HttpServletRequest from) {
+        this(from.getHeaderNames(), from.getParameterMap());
+      }
+    }
+    Taken taken = serve(request, () -> onThePool(() -> new Taken(attributes().getRequest())));
+    recycle();
+
+    assertThat(taken.parameters.get("q")).containsExactly("ada");
+    assertThat(Collections.list(taken.headerNames)).contains("X-User");
   }
 
   @Test
