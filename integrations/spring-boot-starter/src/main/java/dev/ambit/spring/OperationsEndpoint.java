@@ -7,22 +7,20 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** Actuator's {@code operations} endpoint. It is public for Actuator's reflection only. */
+/** Actuator's {@code operations} endpoint. */
 @Endpoint(id = "operations")
-public final class OperationsEndpoint {
-  OperationsEndpoint() {}
-
+final class OperationsEndpoint {
   /** Describes the operations that have not ended, oldest first. */
   @ReadOperation
-  public Report operations() {
+  Report operations() {
     return new Report(Diagnostics.liveOperations().stream().map(Entry::new).toList());
   }
 
   /** The body of the response. */
-  public record Report(List<Entry> operations) implements OperationResponseBody {}
+  record Report(List<Entry> operations) implements OperationResponseBody {}
 
   /** One operation; see {@link LiveOperation}. */
-  public record Entry(
+  record Entry(
       String name,
       long ageMillis,
       String state,
