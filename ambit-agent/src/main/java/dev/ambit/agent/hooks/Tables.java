@@ -67,6 +67,7 @@ public final class Tables {
     libraries.add(new Library("Spring", "org/springframework/", "SpringHooks"));
     libraries.add(
         new Library("Spring for Kafka", "org/springframework/kafka/listener/", "SpringKafkaHooks"));
+    libraries.add(new Library("Spring's jobs", "org/springframework/", "SpringResultHooks"));
     libraries.add(new Library("Micrometer", "io/micrometer/observation/", "ObservationHooks"));
 
     // The desktop

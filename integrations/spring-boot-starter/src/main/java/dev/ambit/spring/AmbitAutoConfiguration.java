@@ -67,6 +67,11 @@ public final class AmbitAutoConfiguration {
     ReactiveHoldersFilter ambitReactiveHoldersFilter() {
       return new ReactiveHoldersFilter();
     }
+
+    @Bean
+    ReactiveLastFilter ambitReactiveLastFilter() {
+      return new ReactiveLastFilter();
+    }
   }
 
   @Configuration(proxyBeanMethods = false)

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts and enters an operation for a scheduled run, a Kafka record or a batch of records, and
- * returns what closes it. The agent calls this in the root, and restores the thread afterwards.
+ * returns what to run when the job returns. The agent calls this in the root, and restores the
+ * thread afterwards.
  *
  * <p>Spring's task decorators and record interceptors cannot do this: an application has room for
  * one of each, and they do not reliably enclose the error handler, whose log line matters most.
@@ -30,7 +31,7 @@ final class Jobs implements Function<Object, @Nullable Runnable> {
         Operation.start(job instanceof Runnable ? "scheduled " + job : Kafka.nameOf(job));
     operation.scope().enter();
     OperationBeans.shareWithNestedOperations();
-    return operation::close;
+    return JobResults.begin(operation);
   }
 
   /** Loaded only by applications that have Kafka. Names leave out keys and values. */

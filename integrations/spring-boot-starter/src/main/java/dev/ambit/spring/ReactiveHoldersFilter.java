@@ -23,6 +23,10 @@ final class ReactiveHoldersFilter implements WebFilter, PriorityOrdered {
 
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+    Mono<Void> rest =
+        chain
+            .filter(exchange)
+            .onErrorResume(failure -> ReactiveLastFilter.passOn(exchange, failure));
     return Mono.deferContextual(
         context ->
             Mono.fromDirect(
@@ -31,7 +35,7 @@ final class ReactiveHoldersFilter implements WebFilter, PriorityOrdered {
                   context
                       .<Observation>getOrEmpty(OBSERVATION)
                       .orElse(Observation.NOOP)
-                      .scoped(() -> chain.filter(exchange).subscribe(subscriber));
+                      .scoped(() -> rest.subscribe(subscriber));
                 }));
   }
 

@@ -24,6 +24,8 @@ class StarterIT {
         BeanCases.class,
         GuideCases.class,
         HolderCases.class,
+        JobCases.class,
+        ReactiveErrorCases.class,
         SecurityCases.class,
         SharedWorkCases.class);
   }
