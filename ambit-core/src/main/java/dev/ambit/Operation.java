@@ -42,8 +42,8 @@ public final class Operation implements AutoCloseable {
     Host.link(Host.LINKAGE);
   }
 
-  /** This copy of the core's view of each operation, kept in the operation's first scope. */
-  private static final Object VIEWS =
+  /** This copy of the core's view of each operation that another copy started. */
+  private static final Object FOREIGN =
       new Slot(() -> new Operation(requireNonNull(ScopeState.current().operation())));
 
   /** An {@code OperationState}; the engine's package comment says why it is not declared as one. */
@@ -53,8 +53,14 @@ public final class Operation implements AutoCloseable {
     this.state = state;
   }
 
+  private Operation(String name, Scope scope) {
+    this.state = new OperationState(name, (ScopeState) scope.state, this);
+  }
+
   static Operation ofState(Object state) {
-    return (Operation) requireNonNull(((Slot) VIEWS).get(((OperationState) state).scope));
+    return ((OperationState) state).facade instanceof Operation own
+        ? own
+        : (Operation) requireNonNull(((Slot) FOREIGN).get(((OperationState) state).scope));
   }
 
   /**
@@ -66,9 +72,8 @@ public final class Operation implements AutoCloseable {
    */
   public static Operation start(String name) {
     requireNonNull(name, "name");
-    ScopeState scope = (ScopeState) new Scope().state;
-    Operation operation = new Operation(OperationState.start(name, scope));
-    ((Slot) VIEWS).set(scope, operation);
+    Operation operation = new Operation(name, new Scope());
+    ((OperationState) operation.state).start();
     FlightRecording.started(operation);
     return operation;
   }

@@ -45,6 +45,10 @@ final class Bindings {
     if (index < 0 && binding == null) {
       return table;
     }
+    if (index < 0 && table.length == SMALLEST && table[key.hash & (SMALLEST - 1)] == null) {
+      // A small table may fill up, as searching all of it takes no time.
+      index = key.hash & (SMALLEST - 1);
+    }
     if (index >= 0 && binding != null) {
       @Nullable Binding[] copy = table.clone();
       copy[index] = binding;

@@ -11,38 +11,37 @@ public final class Chain<T> {
 
   private boolean sealed;
 
-  /** A member's place. Running it removes the member, if it is still there. */
-  public static final class Link<T> implements Runnable {
-    private final Chain<T> chain;
+  /** A member's place. It does not know its chain, which keeps it to 24 bytes. */
+  public static final class Link<T> {
     private @Nullable T member;
     private @Nullable Link<T> older;
     private @Nullable Link<T> newer;
 
-    private Link(Chain<T> chain, T member) {
-      this.chain = chain;
+    private Link(T member) {
       this.member = member;
-    }
-
-    @Override
-    public void run() {
-      chain.remove(this);
     }
   }
 
   public Chain() {}
 
   /** Adds a member, or returns null if the chain has been drained. */
-  public synchronized @Nullable Link<T> add(T member) {
+  synchronized @Nullable Link<T> add(T member) {
     if (sealed) {
       return null;
     }
-    Link<T> link = new Link<>(this, member);
+    Link<T> link = new Link<>(member);
     link.older = newest;
     if (newest != null) {
       newest.newer = link;
     }
     newest = link;
     return link;
+  }
+
+  /** As {@link #add}, but returns the member's removal. */
+  public @Nullable Runnable addRemovable(T member) {
+    Link<T> link = add(member);
+    return link == null ? null : () -> remove(link);
   }
 
   /** Removes and returns the newest member. Once there is none, no more can be added. */
@@ -52,6 +51,14 @@ public final class Chain<T> {
       return null;
     }
     return remove(newest);
+  }
+
+  /** Removes every member, and refuses any more. */
+  synchronized void discardAll() {
+    while (newest != null) {
+      remove(newest);
+    }
+    sealed = true;
   }
 
   /** Returns the members, newest first. */
@@ -65,7 +72,10 @@ public final class Chain<T> {
     return members;
   }
 
-  private synchronized @Nullable T remove(Link<T> link) {
+  /** Removes and returns the member at a link of this chain's, if it is still there. */
+  synchronized @Nullable T remove(Link<?> place) {
+    @SuppressWarnings("unchecked") // This chain made it.
+    Link<T> link = (Link<T>) place;
     T member = link.member;
     if (member != null) {
       if (link.older != null) {

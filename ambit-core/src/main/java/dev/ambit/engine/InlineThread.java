@@ -5,11 +5,10 @@ public interface InlineThread {
   /**
    * Gives the thread a turn, starting it if need be, and returns when the turn is over.
    *
-   * @param fiber the only object through which the thread can be resumed
    * @param again whether the caller has resumed some fiber before, and has entered no monitor since
    *     that it still holds
    */
-  void resume(Object fiber, boolean again);
+  void resume(boolean again);
 
   /** Ends the turn, on the thread itself; returns false at once if the JVM cannot set it aside. */
   boolean suspend();

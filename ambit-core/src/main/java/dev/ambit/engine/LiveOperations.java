@@ -29,11 +29,18 @@ public final class LiveOperations {
   private static final LongAdder STARTED = new LongAdder();
   private static final LongAdder ENDED = new LongAdder();
 
-  private static final class Member extends WeakReference<OperationState> {
-    @Nullable Runnable link;
+  /** Running it takes it off the list. */
+  private static final class Member extends WeakReference<OperationState> implements Runnable {
+    private final Chain<Member> stripe = MEMBERS.get(ThreadLocalRandom.current().nextInt(STRIPES));
+    private Chain.@Nullable Link<Member> link;
 
     Member(OperationState operation) {
       super(operation, FORGOTTEN);
+    }
+
+    @Override
+    public void run() {
+      stripe.remove(Objects.requireNonNull(link));
     }
   }
 
@@ -50,12 +57,12 @@ public final class LiveOperations {
   /** Adds an operation, and returns its removal. */
   static Runnable add(OperationState operation) {
     for (Reference<?> forgotten; (forgotten = FORGOTTEN.poll()) != null; ) {
-      Objects.requireNonNull(((Member) forgotten).link).run();
+      ((Member) forgotten).run();
     }
     STARTED.increment();
     Member member = new Member(operation);
-    member.link = MEMBERS.get(ThreadLocalRandom.current().nextInt(STRIPES)).add(member);
-    return Objects.requireNonNull(member.link);
+    member.link = member.stripe.add(member);
+    return member;
   }
 
   static void countEnd() {

@@ -1,13 +1,12 @@
 package dev.ambit.engine;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OperationState {
   private static final long ENDED = Long.MIN_VALUE / 2;
+  private static final VarHandle HOLDS = handle("holds", long.class);
+  private static final VarHandle CLOSED = handle("closed", boolean.class);
+  private static final VarHandle CANCELLED = handle("cancelled", boolean.class);
+  private static final VarHandle TIES = handle("ties", Ties.class);
 
   @SuppressWarnings("UnnecessaryLambda") // One shared object, and no method worth a name.
   private static final Runnable NOTHING = () -> {};
@@ -28,15 +31,14 @@ public final class OperationState {
   public final ScopeState scope;
   public final long startNanos = System.nanoTime();
 
-  private final AtomicLong holds = new AtomicLong(1);
-  private final AtomicBoolean closed = new AtomicBoolean();
-  private final AtomicBoolean cancelled = new AtomicBoolean();
-  private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-  private final Resources resources = new Resources();
-  private final Chain<Runnable> cancelActions = new Chain<>();
+  /** The {@code Operation} that made this one; other copies of the core keep theirs in a slot. */
+  public final Object facade;
 
-  /** The holders that have a name: threads, nested operations, and descriptions of other work. */
-  private final Chain<Object> namedHolders = new Chain<>();
+  // Any thread changes these, through their handles.
+  private volatile long holds = 1;
+  private volatile boolean closed;
+  private volatile boolean cancelled;
+  private volatile @Nullable Ties ties;
 
   // Written once by start(), before any other thread can end the operation.
   private Runnable leaveRegistry = NOTHING;
@@ -48,21 +50,40 @@ public final class OperationState {
   /** Set at a close that leaves it held; cleared by the one warning. */
   private volatile boolean owesWarning;
 
-  private OperationState(String name, ScopeState scope) {
+  /** Takes a scope that was just made and that nothing else has seen. Call {@link #start} next. */
+  public OperationState(String name, ScopeState scope, Object facade) {
     this.name = name;
     this.scope = scope;
+    this.facade = facade;
   }
 
-  /** Starts an operation in a scope that was just made and that nothing else has seen. */
-  public static OperationState start(String name, ScopeState scope) {
+  private static VarHandle handle(String field, Class<?> type) {
+    return Fields.handle(MethodHandles.lookup(), OperationState.class, field, type);
+  }
+
+  /** Lets other code find the operation, once its facade is complete. */
+  public void start() {
     OperationState parent = scope.operation();
-    OperationState operation = new OperationState(name, scope);
-    scope.assignTo(operation);
-    operation.leaveRegistry = LiveOperations.add(operation);
+    scope.assignTo(this);
+    leaveRegistry = LiveOperations.add(this);
     if (parent != null) {
-      operation.joinParent(parent);
+      joinParent(parent);
     }
-    return operation;
+  }
+
+  private Ties ties() {
+    Ties known = ties;
+    return known != null ? known : tiesOr(new Ties());
+  }
+
+  private Ties tiesOr(Ties ifNone) {
+    Ties earlier = (Ties) TIES.compareAndExchange(this, (Ties) null, ifNone);
+    return earlier == null ? ifNone : earlier;
+  }
+
+  private List<Object> namedHolders() {
+    Ties known = ties;
+    return known == null ? List.of() : known.namedHolders.snapshot();
   }
 
   private void joinParent(OperationState parent) {
@@ -84,7 +105,7 @@ public final class OperationState {
   }
 
   private boolean tryHold() {
-    return holds.getAndIncrement() >= 0;
+    return (long) HOLDS.getAndAdd(this, 1L) >= 0;
   }
 
   void holdOrThrow() {
@@ -101,17 +122,20 @@ public final class OperationState {
     if (!tryHold()) {
       return null;
     }
-    Runnable link = namedHolders.add(holder);
+    Chain.Link<Object> link = ties().namedHolders.add(holder);
     if (holder instanceof Thread thread && isCancelled()) {
       thread.interrupt();
     }
-    return new NamedHold(this, link == null ? NOTHING : link);
+    return new NamedHold(this, link);
   }
 
-  private record NamedHold(OperationState operation, Runnable link) implements Runnable {
+  private record NamedHold(OperationState operation, Chain.@Nullable Link<Object> link)
+      implements Runnable {
     @Override
     public void run() {
-      link.run();
+      if (link != null) {
+        operation.ties().namedHolders.remove(link);
+      }
       operation.release();
     }
   }
@@ -141,25 +165,25 @@ public final class OperationState {
   }
 
   void releaseUnderLock() {
-    if (countDown() && holds.compareAndSet(0, ENDED)) {
+    if (countDown() && HOLDS.compareAndSet(this, 0L, ENDED)) {
       Background.execute(this::end);
     }
   }
 
   /** Gives up a hold. If that returns true, the caller must call {@link #endUnlessHeld}. */
   boolean countDown() {
-    return holds.decrementAndGet() == 0;
+    return (long) HOLDS.getAndAdd(this, -1L) == 1;
   }
 
   void endUnlessHeld() {
-    if (holds.compareAndSet(0, ENDED)) {
+    if (HOLDS.compareAndSet(this, 0L, ENDED)) {
       end();
     }
   }
 
   /** Gives up the owner's hold. Later calls do nothing. */
   public void close() {
-    if (closed.compareAndSet(false, true)) {
+    if (CLOSED.compareAndSet(this, false, true)) {
       release();
       if (!hasEnded()) {
         closedNanos = System.nanoTime();
@@ -177,7 +201,7 @@ public final class OperationState {
 
   private void forceEnd() {
     String holders = describeHolders();
-    if (holds.getAndUpdate(count -> count < 0 ? count : ENDED) >= 0) {
+    if ((long) HOLDS.getAndSet(this, ENDED) >= 0) {
       Log.warn("Forcing the end of " + this + ", which is still held by " + holders, null);
       runCancellation();
       end();
@@ -188,15 +212,21 @@ public final class OperationState {
     // An interrupt meant for the work would make services fail to close.
     boolean interrupted = Thread.interrupted();
     Object saved = Handoff.enterRoot();
+    Ties known = ties;
     try {
-      resources.closeAll(this);
+      if (known != null) {
+        known.closeAll(this);
+      }
     } finally {
       leaveRegistry.run();
       LiveOperations.countEnd();
-      while (cancelActions.drainNewest() != null) {
-        // They can no longer run, so they are let go.
+      if (known == null && (known = tiesOr(Ties.ENDED)) != Ties.ENDED) {
+        // Another thread made them just now.
+        known.closeAll(this);
       }
-      ended.complete(null);
+      if (known != Ties.ENDED) {
+        known.announceEnd();
+      }
       leaveParent.run();
       leaveParent = NOTHING;
       Handoff.exit(saved);
@@ -211,15 +241,20 @@ public final class OperationState {
    * for that, closes it now and throws. Returns what withdraws it.
    */
   public Runnable closeAtEnd(AutoCloseable resource, ScopeState owner, Runnable beforeClose) {
-    return resources.addService(this, resource, owner, beforeClose);
+    return ties().addService(this, resource, owner, beforeClose);
   }
 
   /**
-   * Closes a coroutine at the end, before any other resource, and returns what withdraws it; or
-   * returns null if it is too late.
+   * Closes a coroutine at the end, before any other resource, and returns what {@link
+   * #withdrawCoroutine} needs; or returns null if it is too late.
    */
-  public @Nullable Runnable closeCoroutineAtEnd(AutoCloseable coroutine, ScopeState owner) {
-    return resources.addCoroutine(coroutine, owner);
+  public @Nullable Object closeCoroutineAtEnd(AutoCloseable coroutine) {
+    return ties().coroutines.add(coroutine);
+  }
+
+  /** Undoes {@link #closeCoroutineAtEnd}. */
+  public void withdrawCoroutine(Object link) {
+    ties().coroutines.remove((Chain.Link<?>) link);
   }
 
   /** Cancels the operation, unless it has ended or is already cancelled. */
@@ -234,16 +269,16 @@ public final class OperationState {
   }
 
   private void runCancellation() {
-    if (!cancelled.compareAndSet(false, true)) {
+    if (!CANCELLED.compareAndSet(this, false, true)) {
       return;
     }
     List<Runnable> actions = new ArrayList<>();
-    for (Runnable action; (action = cancelActions.drainNewest()) != null; ) {
+    for (Runnable action; (action = ties().cancelActions.drainNewest()) != null; ) {
       actions.add(action);
     }
     Collections.reverse(actions);
     actions.forEach(this::runCancelAction);
-    for (Object holder : namedHolders.snapshot()) {
+    for (Object holder : namedHolders()) {
       if (holder instanceof Thread thread) {
         runCancelAction(thread::interrupt);
       }
@@ -252,9 +287,9 @@ public final class OperationState {
 
   /** Runs an action at cancellation, or now if that is past, and returns what withdraws it. */
   public Runnable onCancel(Runnable action) {
-    Runnable link = cancelActions.add(action);
-    if (link != null) {
-      return link;
+    Runnable removal = ties().cancelActions.addRemovable(action);
+    if (removal != null) {
+      return removal;
     }
     if (isCancelled()) {
       runCancelAction(action);
@@ -271,31 +306,31 @@ public final class OperationState {
   }
 
   public boolean isCancelled() {
-    return cancelled.get();
+    return cancelled;
   }
 
   public boolean isClosed() {
-    return closed.get();
+    return closed;
   }
 
   /** Returns whether anything but the owner holds it. */
   public boolean isHeld() {
-    return holds.get() > (isClosed() ? 0 : 1);
+    return holds > (isClosed() ? 0 : 1);
   }
 
   /** Returns whether the end has begun. */
   public boolean hasEnded() {
-    return holds.get() < 0;
+    return holds < 0;
   }
 
   public CompletionStage<@Nullable Void> whenEnded() {
-    return ended.minimalCompletionStage();
+    return ties().ended.minimalCompletionStage();
   }
 
   /** Returns the threads that the operation started and that still run, and others now in it. */
   public List<Thread> threads() {
     List<Thread> threads = Host.INSTANCE.threadsIn(this);
-    for (Object holder : namedHolders.snapshot()) {
+    for (Object holder : namedHolders()) {
       if (holder instanceof Thread thread && !threads.contains(thread)) {
         threads.add(thread);
       }
@@ -328,12 +363,12 @@ public final class OperationState {
 
   /** Says in words what holds the operation, apart from its owner. */
   public String describeHolders() {
-    List<Object> named = namedHolders.snapshot();
+    List<Object> named = namedHolders();
     List<String> parts = new ArrayList<>();
     for (Object holder : named) {
       parts.add(holder instanceof Thread thread ? describe(thread) : holder.toString());
     }
-    long tasks = holds.get() - named.size() - (isClosed() ? 0 : 1);
+    long tasks = holds - named.size() - (isClosed() ? 0 : 1);
     if (tasks > 0) {
       List<String> running = new ArrayList<>();
       for (Thread thread : Host.INSTANCE.threadsIn(this)) {

@@ -24,40 +24,39 @@ abstract class Coroutine {
   /** A {@code ScopeState}; the engine's package comment says why it is not declared as one. */
   private final Object home = ScopeState.current();
 
-  /** Takes this off its operation's list. Null if there is no tie. Set once, at construction. */
-  private @Nullable Runnable withdrawal;
+  /** Its place on its operation's list. Null if there is no tie. Set once, at construction. */
+  private @Nullable Object place;
 
   /** Has the operation, if there is one, run an action at its end. */
   final void closeAtEndWith(AutoCloseable action) {
     OperationState operation = ((ScopeState) home).operation();
     if (operation != null) {
-      withdrawal = operation.closeCoroutineAtEnd(action, (ScopeState) home);
+      place = operation.closeCoroutineAtEnd(action);
     }
   }
 
   /** Tells the operation that there is nothing left to close. */
   final void withdraw() {
-    if (withdrawal != null) {
-      withdrawal.run();
+    if (place != null && operation() instanceof OperationState operation) {
+      operation.withdrawCoroutine(place);
     }
   }
 
   /** Holds the operation, if there is one; returns false if it is too late. */
   final boolean hold() {
-    return withdrawal == null || OperationState.tryHold((ScopeState) home) != null;
+    return place == null || OperationState.tryHold((ScopeState) home) != null;
   }
 
   /** Undoes a successful {@link #hold}. May end the operation, and so close this coroutine. */
   final void release() {
-    OperationState operation = withdrawal == null ? null : ((ScopeState) home).operation();
-    if (operation != null) {
+    if (operation() instanceof OperationState operation) {
       operation.release();
     }
   }
 
   /** Returns the {@code OperationState} that {@link #hold} holds, if any. */
   final @Nullable Object operation() {
-    return withdrawal == null ? null : ((ScopeState) home).operation();
+    return place == null ? null : ((ScopeState) home).operation();
   }
 
   final IllegalStateException closedByEnd(String kind) {

@@ -78,7 +78,7 @@ final class FiberThread implements Runnable {
     if (thread instanceof ParkingThread parking) {
       parking.resume();
     } else {
-      ((InlineThread) thread).resume(owner, again);
+      ((InlineThread) thread).resume(again);
     }
     fiber = null;
     driver = null;

@@ -101,11 +101,11 @@ final class FiberThreads {
       InlineSwitch created = new InlineSwitch(() -> takeTwoTurns(me));
       fiber = created;
       synchronized (monitor) {
-        created.resume(this, false);
+        created.resume(false);
         if (goodTurns != 1 || !Thread.holdsLock(monitor) || !fiberIs(Thread.State.WAITING)) {
           return false;
         }
-        created.resume(this, false);
+        created.resume(false);
       }
       return goodTurns == 2 && Thread.currentThread() == me && fiberIs(Thread.State.TERMINATED);
     }

@@ -1,12 +1,11 @@
 package dev.ambit.agent.runtime;
 
-import dev.ambit.engine.Background;
+import dev.ambit.agent.jdk.internal.misc.VM;
 import dev.ambit.engine.InlineThread;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -33,18 +32,16 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
     static final MethodHandle CARRIER;
     static final MethodHandle YIELD;
     static final MethodHandle SET_INTERRUPT;
+    static final MethodHandle END_AND_START;
     static final VarHandle STATE;
     static final VarHandle RESUMER;
-    static final VarHandle CONTINUATION;
-    static final VarHandle STACK;
-    static final VarHandle THREAD_LOCALS;
-    static final VarHandle INHERITED_LOCALS;
-    static final int TERMINATED;
+
     static final int RUNNING;
     static final int PARKING;
     static final int PARKED;
     static final int UNPARKED;
     static final Executor SCHEDULER;
+    static final boolean DEBUGGED = String.join(" ", VM.getRuntimeArguments()).contains("jdwp");
 
     static {
       try {
@@ -67,13 +64,15 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
                 .asType(MethodType.methodType(boolean.class, Thread.class));
         SET_INTERRUPT =
             own.findVirtual(Thread.class, "setInterrupt", MethodType.methodType(void.class));
+        MethodType notice = MethodType.methodType(void.class);
+        END_AND_START =
+            MethodHandles.foldArguments(
+                    inside.findVirtual(type, "notifyJvmtiStart", notice),
+                    inside.findVirtual(type, "notifyJvmtiEnd", notice))
+                .asType(notice.appendParameterTypes(Thread.class));
         STATE = field(type, "state");
         RESUMER = field(InlineSwitch.class, "resumer");
-        CONTINUATION = field(type, "cont");
-        STACK = field(Class.forName("jdk.internal.vm.Continuation"), "tail");
-        THREAD_LOCALS = field(Thread.class, "threadLocals");
-        INHERITED_LOCALS = field(Thread.class, "inheritableThreadLocals");
-        TERMINATED = (int) field(type, "TERMINATED").get();
+
         RUNNING = (int) field(type, "RUNNING").get();
         PARKING = (int) field(type, "PARKING").get();
         PARKED = (int) field(type, "PARKED").get();
@@ -105,9 +104,6 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
   /** Set when the thread, blocked in its turn, can go on; cleared by a platform resumer. */
   private volatile boolean runnable;
 
-  /** Whether the fiber's collection is being waited for. Touched only by resumers. */
-  private boolean watched;
-
   InlineSwitch(Runnable body) {
     this.body = body;
     try {
@@ -118,7 +114,7 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
   }
 
   @Override
-  public void resume(Object fiber, boolean again) {
+  public void resume(boolean again) {
     Thread me = Thread.currentThread();
     boolean first = task == null;
     if (first) {
@@ -135,40 +131,6 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
       awaitTurn(false);
     } else {
       carry(me, again);
-    }
-    if (!watched && Objects.requireNonNull(ThreadCell.of(thread)).keptByJvm && body != null) {
-      watched = true;
-      Background.whenUnreachable(fiber, new Discard(new WeakReference<>(this)));
-    }
-  }
-
-  /** Refers to the switch weakly, so that it never is what keeps a fiber. */
-  private record Discard(WeakReference<InlineSwitch> target) implements Runnable {
-    @Override
-    public void run() {
-      InlineSwitch abandoned = target.get();
-      if (abandoned != null) {
-        abandoned.discard();
-      }
-    }
-  }
-
-  /**
-   * Calling any agent's transformer gives a thread a native record, which keeps it until it ends.
-   * So when such a thread's fiber is dropped, the thread is marked as ended and emptied by hand.
-   */
-  private void discard() {
-    if (Jdk.STATE.compareAndSet(thread, Jdk.PARKED, Jdk.TERMINATED)
-        || Jdk.STATE.compareAndSet(thread, Jdk.UNPARKED, Jdk.TERMINATED)) {
-      body = null;
-      Jdk.STACK.set(Jdk.CONTINUATION.get(thread), null);
-      Jdk.THREAD_LOCALS.set(thread, null);
-      Jdk.INHERITED_LOCALS.set(thread, null);
-      thread.setContextClassLoader(null);
-      ThreadCell cell = Objects.requireNonNull(ThreadCell.of(thread));
-      cell.belongTo(null);
-      cell.fiber = null;
-      cell.heldByResumer = null;
     }
   }
 
@@ -232,6 +194,7 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
 
   @Override
   public boolean suspend() {
+    becomeCollectable();
     if (endTurn()) {
       // Unlike park, this ignores interrupts and permits, and fails where park would block.
       Jdk.STATE.setRelease(thread, Jdk.PARKING);
@@ -256,6 +219,24 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
     return true;
   }
 
+  /**
+   * Calling any agent's transformer gives a thread a native record, which keeps the thread, and so
+   * its stack and scope, until it ends. So before such a thread waits for a turn that may never
+   * come, it tells the JVM's tool interface that it has ended and started again. A debugger would
+   * lose its place at that, and keeps every thread anyway.
+   */
+  private void becomeCollectable() {
+    ThreadCell cell = ThreadCell.mine();
+    while (cell.keptByJvm && !Jdk.DEBUGGED) {
+      cell.keptByJvm = false;
+      try {
+        Jdk.END_AND_START.invokeExact(thread);
+      } catch (Throwable failure) {
+        throw unchecked(failure);
+      }
+    }
+  }
+
   /** Returns whether the resumer is the carrier, and so cannot go on until the thread yields. */
   private boolean endTurn() {
     Thread waiting = resumer;
@@ -272,6 +253,9 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
     boolean interrupted = false;
     while ((resumer != null) != fibers) {
       interrupted |= Thread.interrupted();
+      if (fibers) {
+        becomeCollectable();
+      }
       LockSupport.park(this);
     }
     if (interrupted) {

@@ -127,7 +127,7 @@ final class Ledger {
 
   /** Adds a thread that takes from the queue, and returns its removal. */
   @Nullable Runnable addWorker(ThreadCell worker) {
-    return workers.add(worker);
+    return workers.addRemovable(worker);
   }
 
   /** Makes the entry for a task that is about to be offered, if it needs one. */

@@ -41,7 +41,7 @@ final class ThreadCell extends Cell {
   /** What {@link Subscribers} last made on this thread. Only the thread touches it. */
   Subscribers.@Nullable WeakOwner weakOwner;
 
-  /** Whether the thread has loaded a class, which makes the JVM keep it until it ends. */
+  /** Whether the thread has loaded a class, which makes the JVM keep it; see InlineSwitch. */
   boolean keptByJvm;
 
   /** Set by the thread when it first carries a fiber; read by those that interrupt it. */

@@ -7,6 +7,7 @@ import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import dev.ambit.coroutines.Fiber;
 import dev.ambit.coroutines.Generator;
+import dev.ambit.coroutines.Loop;
 import dev.ambit.testing.Gc;
 import dev.ambit.testing.Jvm;
 import dev.ambit.web.RequestInput;
@@ -19,6 +20,8 @@ import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,16 +63,54 @@ class AgentFiberCases extends Scopes {
     Gc.awaitCollected(visited);
   }
 
-  @Test
-  void anAbandonedFiberThatLoadedAClassIsCollected() throws IOException {
+  /** Makes the JVM call its transformers on this thread. */
+  private static void loadAClass() throws IOException, ClassNotFoundException {
     URL[] path = {Jvm.locationOf(Resumer.class).toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(path, null)) {
-      Callable<Object> body = () -> Fiber.suspend(loader.loadClass(Resumer.class.getName()));
-      Fiber<Object> fiber = new Scope().call(() -> new Fiber<>(body));
-      assertThat(fiber.start()).isNotSameAs(Resumer.class);
-      WeakReference<Scope> own = new WeakReference<>(fiber.getScope());
-      fiber = null;
-      Gc.awaitCollected(own);
+      assertThat(loader.loadClass(Resumer.class.getName())).isNotSameAs(Resumer.class);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAbandonedFiberThatLoadsClassesAndRefersToItselfIsCollected(Resumer resumer)
+      throws Exception {
+    Callable<Object> body =
+        () -> {
+          Fiber<?> self = Fiber.getCurrent();
+          while (self.isRunning()) {
+            loadAClass();
+            Fiber.suspend(Thread.currentThread().isAlive());
+          }
+          return self;
+        };
+    Fiber<Object> fiber = new Scope().call(() -> new Fiber<>(body));
+    assertThat((Boolean) resumer.call(fiber::start)).isTrue();
+    for (int turn = 0; turn < 200; turn++) {
+      assertThat((Boolean) resumer.call(fiber::resume)).isTrue();
+    }
+    WeakReference<Scope> own = new WeakReference<>(fiber.getScope());
+    fiber = null;
+    Gc.awaitCollected(own);
+  }
+
+  @Test
+  void anAbandonedCoroutineThatLoadedAClassIsCollected() {
+    ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
+    try {
+      Loop loop = new Loop(executor);
+      CompletableFuture<WeakReference<Scope>> own = new CompletableFuture<>();
+      Callable<Object> body =
+          () -> {
+            loadAClass();
+            own.complete(new WeakReference<>(Scope.getCurrent()));
+            return Loop.await(new CompletableFuture<>());
+          };
+      Runnable start = () -> assertThat(loop.go(body).isDone()).isFalse();
+      new Scope().run(start);
+      Gc.awaitCollected(own.join());
+    } finally {
+      executor.shutdown();
     }
   }
 

@@ -29,10 +29,8 @@ class FootprintTest {
     System.out.println("Bytes on " + jdk + ": " + printed.strip().replace('\n', ' '));
     Properties bytes = new Properties();
     bytes.load(new StringReader(printed));
-    assertThat(Long.parseLong(bytes.getProperty("generator"))).isBetween(1L, 149L);
-    // An operation keeps an entry for each, to close it at the end.
-    assertThat(Long.parseLong(bytes.getProperty("generatorInOperation"))).isBetween(1L, 149L + 56);
     for (String where : new String[] {"", "InOperation"}) {
+      assertThat(Long.parseLong(bytes.getProperty("generator" + where))).isBetween(1L, 149L);
       assertThat(Long.parseLong(bytes.getProperty("step" + where))).isLessThan(10_000);
       if (jdk.version() >= 21) {
         assertThat(Long.parseLong(bytes.getProperty("fiber" + where))).isBetween(1L, 1023L);
