@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Puts the hooks in place, and checks that each one took. */
-public final class Installer {
+final class Installer {
   private Installer() {}
 
   /**
@@ -29,11 +29,14 @@ public final class Installer {
    *
    * @throws IllegalStateException if a hook does not fit this JDK
    */
-  public static void install(Instrumentation instrumentation)
+  static void install(Instrumentation instrumentation)
       throws ClassNotFoundException, UnmodifiableClassException {
     JdkWeaver jdk = new JdkWeaver(Tables.jdk());
     ThreadSubclassWeaver threads = new ThreadSubclassWeaver(instrumentation);
     InitialiserGuard guard = new InitialiserGuard(instrumentation);
+    for (ClassHooks hooks : jdk.classes()) {
+      guard.addTo(hooks);
+    }
     LateWeaver late = new LateWeaver(instrumentation);
     Rewriter[] rewriters = {
       new EngineLinker(),

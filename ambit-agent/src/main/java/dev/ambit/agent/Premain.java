@@ -51,12 +51,8 @@ public final class Premain {
         Map.of());
     loader
         .loadClass("dev.ambit.agent.RuntimeDefiner")
-        .getMethod("define", File.class)
-        .invoke(null, new File(jar.toURI()));
-    loader
-        .loadClass("dev.ambit.agent.Installer")
-        .getMethod("install", Instrumentation.class)
-        .invoke(null, instrumentation);
+        .getMethod("defineAndInstall", File.class, Instrumentation.class)
+        .invoke(null, new File(jar.toURI()), instrumentation);
   }
 
   private static void stop(String reason) {

@@ -5,6 +5,8 @@ import dev.ambit.agent.weave.RuntimeMethods;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.HashMap;
@@ -22,8 +24,15 @@ public final class RuntimeDefiner {
 
   private RuntimeDefiner() {}
 
+  /** The way in from {@link Premain}. The installer cannot be linked until its classes exist. */
+  public static void defineAndInstall(File jar, Instrumentation instrumentation)
+      throws IOException, ClassNotFoundException, UnmodifiableClassException {
+    define(jar);
+    Installer.install(instrumentation);
+  }
+
   /** Defines every class that the agent's jar has under {@link #DIRECTORY}. */
-  public static void define(File jar) throws IOException {
+  private static void define(File jar) throws IOException {
     Map<String, byte[]> classes = new HashMap<>();
     try (ZipFile zip = new ZipFile(jar)) {
       for (Enumeration<? extends ZipEntry> all = zip.entries(); all.hasMoreElements(); ) {

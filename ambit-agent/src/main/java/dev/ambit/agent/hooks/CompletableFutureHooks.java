@@ -7,6 +7,7 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.FutureTasks;
 import dev.ambit.agent.runtime.Stages;
 import dev.ambit.agent.weave.ClassHooks;
@@ -45,7 +46,7 @@ final class CompletableFutureHooks extends Table {
         .withAttachment()
         .method("asyncRunStage", "asyncSupplyStage")
         .beforeCall(
-            "Executor.execute", call(FutureTasks.class, "remember", callArgument(0)).into(SAVED))
+            "Executor.execute", call(Captures.class, "remember", callArgument(0)).into(SAVED))
         .onReturn(call(FutureTasks.class, "firstStageQueued", RESULT, SAVED))
         .method("cancel")
         .onReturn(call(FutureTasks.class, "stageCancelled", THIS, RESULT))

@@ -3,14 +3,12 @@ package dev.ambit.agent.hooks;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
-import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.runtime.Dates;
 import dev.ambit.agent.runtime.Locales;
-import dev.ambit.agent.runtime.Unheard;
 import dev.ambit.agent.runtime.Zones;
 import dev.ambit.agent.weave.Table;
 
@@ -39,8 +37,7 @@ final class DefaultsHooks extends Table {
         .divert(call(Zones.class, "isScoped"), call(Zones.class, "set", argument(0)))
         .onReturn(call(Zones.class, "set", argument(0)))
         .method("setDefaultZone")
-        .onEntry(call(Unheard.class, "enterRoot").into(SAVED))
-        .onExit(call(Unheard.class, "exit", SAVED));
+        .runInRootUnheard();
 
     in("java/util/Date")
         .method("normalize()")

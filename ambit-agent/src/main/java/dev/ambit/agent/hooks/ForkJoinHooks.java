@@ -3,12 +3,10 @@ package dev.ambit.agent.hooks;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
-import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
 import dev.ambit.agent.runtime.ForkJoinTasks;
-import dev.ambit.agent.runtime.Unheard;
 import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.Table;
 
@@ -48,8 +46,7 @@ final class ForkJoinHooks extends Table {
     ClassHooks pool =
         in(POOL)
             .method("createWorker")
-            .onEntry(call(Unheard.class, "enterRoot").into(SAVED))
-            .onExit(call(Unheard.class, "exit", SAVED))
+            .runInRootUnheard()
             .method("pollSubmission", "drainTasksTo")
             .afterCall(".pollScan", call(ForkJoinTasks.class, "polled", RESULT));
     if (JDK >= 25) {

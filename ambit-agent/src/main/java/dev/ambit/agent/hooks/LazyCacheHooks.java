@@ -1,11 +1,8 @@
 package dev.ambit.agent.hooks;
 
 import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.SAVED;
 
 import dev.ambit.agent.runtime.Isolation;
-import dev.ambit.agent.runtime.Unheard;
-import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.Table;
 
 /**
@@ -15,9 +12,6 @@ import dev.ambit.agent.weave.Table;
  */
 final class LazyCacheHooks extends Table {
   private static final String APACHE = "com/sun/org/apache/";
-
-  private final Action enterRoot = call(Unheard.class, "enterRoot").into(SAVED);
-  private final Action exit = call(Unheard.class, "exit", SAVED);
 
   LazyCacheHooks() {
     shared(
@@ -54,6 +48,6 @@ final class LazyCacheHooks extends Table {
   }
 
   private void shared(String className, String... methods) {
-    in(className).method(methods).onEntry(enterRoot).onExit(exit);
+    in(className).method(methods).runInRootUnheard();
   }
 }

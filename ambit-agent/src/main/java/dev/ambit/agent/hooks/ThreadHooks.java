@@ -8,7 +8,6 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
 import dev.ambit.agent.runtime.Threads;
-import dev.ambit.agent.runtime.Unheard;
 import dev.ambit.agent.weave.Table;
 
 /** Platform and virtual threads, and the ways in which the JDK makes them for a purpose. */
@@ -45,8 +44,7 @@ final class ThreadHooks extends Table {
           .beforeCall(".runWith", call(Threads.class, "begin", THIS))
           .beforeCall("StackableScope.popAll", call(Threads.class, "end"))
           .methodIfPresent("schedule")
-          .onEntry(call(Unheard.class, "enterRoot").into(SAVED))
-          .onExit(call(Unheard.class, "exit", SAVED));
+          .runInRootUnheard();
 
       in("java/util/concurrent/ThreadPerTaskExecutor")
           .method("newThread")

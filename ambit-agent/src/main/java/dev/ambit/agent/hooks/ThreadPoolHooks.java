@@ -3,17 +3,22 @@ package dev.ambit.agent.hooks;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.runtime.ArrayQueues;
+import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.FutureTasks;
 import dev.ambit.agent.runtime.LinkedQueues;
 import dev.ambit.agent.runtime.Pools;
 import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.Operand;
 import dev.ambit.agent.weave.Table;
 
-/** {@code ThreadPoolExecutor}, its usual queue and its futures. */
+/** {@code ThreadPoolExecutor}, its two usual queues and its futures. */
 final class ThreadPoolHooks extends Table {
   private static final String POOL = "java/util/concurrent/ThreadPoolExecutor";
   private static final String NODE = "java/util/concurrent/LinkedBlockingQueue$Node";
@@ -42,9 +47,34 @@ final class ThreadPoolHooks extends Table {
         .method("dequeue", "unlink", "clear", "drainTo(Ljava/util/Collection;I")
         .beforeWrite("Node.item", call(LinkedQueues.class, "left", RECEIVER));
 
+    arrayQueue();
+
     in("java/util/concurrent/FutureTask")
         .withAttachment()
         .method("finishCompletion")
         .onExit(call(FutureTasks.class, "finished", THIS));
+  }
+
+  private void arrayQueue() {
+    Operand head = field("takeIndex");
+    Operand tail = field("putIndex");
+    Operand count = field("count");
+    in("java/util/concurrent/ArrayBlockingQueue")
+        .withAttachment()
+        .method("enqueue")
+        .onEntry(call(ArrayQueues.class, "enqueued", THIS, field("items"), tail, argument(0)))
+        .method("dequeue")
+        .onEntry(call(ArrayQueues.class, "dequeued", THIS, head))
+        .method("clear")
+        .beforeCall(".circularClear", call(ArrayQueues.class, "cleared", THIS, head, count))
+        .method("drainTo(Ljava/util/Collection;I")
+        .beforeWrite(
+            ".count", call(ArrayQueues.class, "drained", THIS, head, count, callArgument(0)))
+        .method("removeAt")
+        .onEntry(call(ArrayQueues.class, "removing", THIS, argument(0), head, tail))
+        .method("bulkRemoveModified")
+        .afterCall(".nBits", call(Captures.class, "remember", RESULT).into(SAVED))
+        .beforeWrite(
+            ".count", call(ArrayQueues.class, "removedMany", THIS, SAVED, argument(1), tail));
   }
 }

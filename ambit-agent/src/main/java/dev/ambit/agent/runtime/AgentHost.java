@@ -71,10 +71,10 @@ public final class AgentHost extends Host {
 
   private static synchronized void prepare() {
     if (!prepared) {
+      Objects.requireNonNull(initialiserGuard).run();
       lateHooks().applyDefaults();
       Locales.adoptRoots(LOCALE_AT_START);
       Zones.adoptRoots();
-      Objects.requireNonNull(initialiserGuard).run();
       prepared = true;
     }
   }

@@ -103,6 +103,14 @@ public record Attachment(long offset, WeakTable table) {
     }
   }
 
+  void setIfAbsent(Object owner, Object value) {
+    if (offset >= 0) {
+      UNSAFE.compareAndSetReference(owner, offset, null, value);
+    } else {
+      table.putIfAbsent(owner, value);
+    }
+  }
+
   /** Reads and clears, not atomically: threads that race can get the same value. */
   @Nullable Object take(Object owner) {
     Object value = get(owner);

@@ -32,10 +32,6 @@ public final class FutureTasks {
     return ticket;
   }
 
-  public static Object remember(Object task) {
-    return task;
-  }
-
   /** Links the future from {@code runAsync} or {@code supplyAsync} to its task's ticket, if any. */
   public static void firstStageQueued(Object future, Object task) {
     if (ForkJoinTasks.TOKEN.get(task) instanceof Ticket ticket) {

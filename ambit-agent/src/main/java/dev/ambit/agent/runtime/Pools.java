@@ -4,6 +4,7 @@ import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A pool and its queue see the user's own task, which may be queued many times at once, so each
  * submission's token travels beside it: on the worker for a worker's first task, in the node of a
- * {@linkplain LinkedQueues linked queue}, on a {@linkplain Timers scheduled task}, and for any
- * other queue in a {@link Ledger}.
+ * {@linkplain LinkedQueues linked queue}, beside an {@linkplain ArrayQueues array queue}, on a
+ * {@linkplain Timers scheduled task}, and for any other queue in a {@link Ledger}.
  */
 public final class Pools {
   private Pools() {}
@@ -21,14 +22,18 @@ public final class Pools {
   public static void constructed(Object queue) {
     if (queue.getClass() == LinkedBlockingQueue.class) {
       LinkedQueues.carryTokens((LinkedBlockingQueue<?>) queue);
+    } else if (queue.getClass() == ArrayBlockingQueue.class) {
+      ArrayQueues.carryTokens(queue);
     }
+  }
+
+  private static boolean carriesTokens(Object queue) {
+    return LinkedQueues.carriesTokens(queue) || ArrayQueues.carriesTokens(queue);
   }
 
   /** Returns a queue's ledger, or null if its tasks carry their own tokens. */
   static @Nullable Ledger ledgerOf(Collection<?> queue) {
-    return LinkedQueues.carriesTokens(queue) || Timers.isScheduledQueue(queue)
-        ? null
-        : Ledger.of(queue);
+    return carriesTokens(queue) || Timers.isScheduledQueue(queue) ? null : Ledger.of(queue);
   }
 
   private static @Nullable Ledger usedLedgerOf(Collection<?> queue) {
@@ -37,7 +42,7 @@ public final class Pools {
 
   /** Returns what {@link #offered} or {@link #offerFailed} needs. */
   public static @Nullable Object offering(Collection<?> queue, Object task) {
-    if (LinkedQueues.carriesTokens(queue)) {
+    if (carriesTokens(queue)) {
       return null;
     }
     Frame frame = ThreadCell.mine().capture();

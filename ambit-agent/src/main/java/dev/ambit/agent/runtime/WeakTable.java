@@ -65,6 +65,7 @@ final class WeakTable {
     entries.put(new WeakKey(key, collected), value);
     if (value instanceof Frame
         || value instanceof Ticket
+        || value instanceof Object[]
         || value instanceof KotlinCoroutines.Parked) {
       sweepAfterNextCollection();
     }

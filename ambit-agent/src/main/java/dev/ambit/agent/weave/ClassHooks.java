@@ -2,6 +2,7 @@ package dev.ambit.agent.weave;
 
 import dev.ambit.agent.runtime.Attachment;
 import dev.ambit.agent.runtime.Stages;
+import dev.ambit.agent.runtime.Unheard;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.engine.Handoff;
 import java.util.ArrayList;
@@ -77,6 +78,12 @@ public final class ClassHooks {
 
   public ClassHooks runInRoot() {
     return runIn(Action.call(Handoff.class, "enterRoot"));
+  }
+
+  /** As {@link #runInRoot}, for a place where running a change listener is not safe. */
+  public ClassHooks runInRootUnheard() {
+    return onEntry(Action.call(Unheard.class, "enterRoot").into(Operand.SAVED))
+        .onExit(Action.call(Unheard.class, "exit", Operand.SAVED));
   }
 
   /** Runs a call, and the rest of the method after it, in the root. */

@@ -1,7 +1,6 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
-import dev.ambit.agent.runtime.Unheard;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -32,11 +31,10 @@ public final class InitialiserGuard implements Rewriter, Runnable {
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   private final Instrumentation instrumentation;
-  private final ClassHooks hooks =
-      new ClassHooks("")
-          .methodIfPresent("<clinit>")
-          .onEntry(Action.call(Unheard.class, "enterRoot").into(Operand.SAVED))
-          .onExit(Action.call(Unheard.class, "exit", Operand.SAVED));
+  private final ClassHooks hooks = withGuard(new ClassHooks(""));
+
+  /** The JDK's classes that have the guard among their own hooks. Filled before any rewriting. */
+  private final Set<String> guardedAlready = new HashSet<>();
 
   /**
    * A bit for the hash of each name noted; a collision costs a needless rewrite. Guarded by itself.
@@ -51,6 +49,17 @@ public final class InitialiserGuard implements Rewriter, Runnable {
 
   public InitialiserGuard(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
+  }
+
+  private static ClassHooks withGuard(ClassHooks hooks) {
+    return hooks.methodIfPresent("<clinit>").runInRootUnheard();
+  }
+
+  /**
+   * Guards a class of the JDK's that is rewritten at start-up anyway, to spare it a second time.
+   */
+  public void addTo(ClassHooks jdkClass) {
+    guardedAlready.add(withGuard(jdkClass).name());
   }
 
   /** Gives the guard the classes whose files it has not seen. */
@@ -76,8 +85,10 @@ public final class InitialiserGuard implements Rewriter, Runnable {
   }
 
   /** The JVM's linking machinery runs no code of the application's and reads no ambient state. */
-  private static boolean isExempt(@Nullable ClassLoader loader, String name) {
-    return Transformer.isOwn(loader, name) || name.startsWith("java/lang/invoke/");
+  private boolean isExempt(@Nullable ClassLoader loader, String name) {
+    return Transformer.isOwn(loader, name)
+        || name.startsWith("java/lang/invoke/")
+        || guardedAlready.contains(name);
   }
 
   /** Notes a class that this thread is defining, unless the guard has come on meanwhile. */

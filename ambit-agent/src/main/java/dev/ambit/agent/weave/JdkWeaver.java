@@ -1,14 +1,11 @@
 package dev.ambit.agent.weave;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.ambit.engine.Strand;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the tables that every program needs, at start-up, and knows whether each hook took. */
@@ -40,12 +37,8 @@ public final class JdkWeaver implements Rewriter {
 
   /** Loads the classes that weaving needs, by weaving a small class and discarding the result. */
   public void warmUp() {
-    try (InputStream in = Misfit.class.getResourceAsStream("Misfit.class")) {
-      ClassHooks hooks = new ClassHooks("").withAttachment().method("<init>").runInRoot();
-      ClassWeaver.weave(hooks, null, Objects.requireNonNull(in).readAllBytes()).classFile();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    ClassHooks hooks = new ClassHooks("").withAttachment().method("<init>").runInRoot();
+    ClassWeaver.weave(hooks, null, RuntimeMethods.classFileOf(Strand.class)).classFile();
   }
 
   /**

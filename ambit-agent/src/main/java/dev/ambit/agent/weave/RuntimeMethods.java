@@ -28,6 +28,11 @@ public final class RuntimeMethods {
     UNREAD.putAll(classFiles);
   }
 
+  /** Returns the file of a class that no hook calls. */
+  static synchronized byte[] classFileOf(Class<?> type) {
+    return Objects.requireNonNull(UNREAD.get(Transformer.nameOf(type)));
+  }
+
   static synchronized String descriptorOf(Class<?> owner, String method, int parameters) {
     String className = Transformer.nameOf(owner);
     byte[] classFile = UNREAD.remove(className);

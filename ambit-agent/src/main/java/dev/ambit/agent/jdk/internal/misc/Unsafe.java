@@ -24,6 +24,9 @@ public final class Unsafe {
 
   public native void putReferenceRelease(Object owner, long offset, @Nullable Object value);
 
+  public native boolean compareAndSetReference(
+      Object owner, long offset, @Nullable Object expected, @Nullable Object value);
+
   public native boolean shouldBeInitialized(Class<?> type);
 
   public native Class<?> defineClass(
