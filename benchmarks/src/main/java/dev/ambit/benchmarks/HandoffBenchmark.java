@@ -6,6 +6,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -47,6 +48,8 @@ public class HandoffBenchmark {
       started((ThreadPoolExecutor) Executors.newFixedThreadPool(2));
   private final ThreadPoolExecutor arrayPool =
       started(new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new ArrayBlockingQueue<>(2 * BATCH)));
+  private final ThreadPoolExecutor dequePool =
+      started(new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new LinkedBlockingDeque<>()));
   private final ForkJoinPool forkJoin = startedForkJoin();
 
   /** The last task of a batch. */
@@ -85,10 +88,11 @@ public class HandoffBenchmark {
     pool.shutdown();
     sharedPool.shutdown();
     arrayPool.shutdown();
+    dequePool.shutdown();
     forkJoin.shutdown();
   }
 
-  private void batch(Consumer<Runnable> handOff) throws InterruptedException {
+  private void batch(Consumer<Runnable> handOff) {
     for (int i = 1; i < BATCH; i++) {
       handOff.accept(task);
     }
@@ -115,6 +119,13 @@ public class HandoffBenchmark {
   @OperationsPerInvocation(BATCH)
   public void executeOnArrayQueue(InContext context) throws InterruptedException {
     heldBatch(arrayPool, arrayPool::execute);
+  }
+
+  /** A queue whose insides Ambit does not know. */
+  @Benchmark
+  @OperationsPerInvocation(BATCH)
+  public void executeOnOtherQueue(InContext context) throws InterruptedException {
+    heldBatch(dequePool, dequePool::execute);
   }
 
   @Benchmark
@@ -207,14 +218,22 @@ public class HandoffBenchmark {
     }
   }
 
+  /**
+   * The starter has the only carrier until the batch is queued, so that none is woken for a task.
+   */
   @Benchmark
   @OperationsPerInvocation(BATCH)
-  public void startVirtualThread(Virtual threads, InContext context) throws InterruptedException {
+  @org.openjdk.jmh.annotations.Fork(jvmArgsAppend = "-Djdk.virtualThreadScheduler.parallelism=1")
+  public void startVirtualThread(Virtual threads) throws InterruptedException {
     CountDownLatch done = new CountDownLatch(BATCH - 1);
     Runnable countDown = done::countDown;
-    batch(unused -> threads.factory.newThread(countDown).start());
     Check check = new Check();
-    threads.factory.newThread(check).start();
+    Runnable startAll =
+        () -> {
+          batch(unused -> threads.factory.newThread(countDown).start());
+          threads.factory.newThread(check).start();
+        };
+    threads.factory.newThread(() -> Carrier.CHOSEN.runInNew(InContext.VALUE, startAll)).start();
     check.await();
     done.await();
   }

@@ -16,6 +16,9 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpVersion;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,18 +26,18 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Keeps one request in flight on each of 10,000 loopback connections, from one thread. */
+/**
+ * Keeps one request in flight on each of 10,000 loopback connections, from one thread. It is a
+ * program of its own because a process may have only so many sockets.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write shows as a round that times out.
-public final class LoadClient implements AutoCloseable {
-  public static final int CONNECTIONS = 10_000;
+public final class LoadClient {
+  static final int CONNECTIONS = 10_000;
 
   private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
   private final List<Connection> connections = new ArrayList<>();
 
-  /** What one round of requests showed. The counts are of requests with at least one such read. */
-  public record Round(double requestsPerSecond, double p99Millis, int lost, int wrong) {}
-
-  public LoadClient(int port) throws InterruptedException {
+  private LoadClient(int port) throws InterruptedException {
     for (int i = 0; i < CONNECTIONS; i++) {
       new Bootstrap()
           .group(loop)
@@ -55,18 +58,33 @@ public final class LoadClient implements AutoCloseable {
     }
   }
 
-  /** Sends a number of requests on each connection. */
-  public Round run(int each) throws InterruptedException {
+  /**
+   * Connects to the port in the argument, and answers each line of its input with one of figures.
+   * The line is either "heap", or the number of requests to send on each connection.
+   */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    LoadClient client = new LoadClient(Integer.parseInt(arguments[0]));
+    BufferedReader orders =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
+    for (String order; (order = orders.readLine()) != null; ) {
+      System.out.println(
+          order.equals("heap") ? client.bytesPerRequest() : client.run(Integer.parseInt(order)));
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  /** Returns the requests a second, p99 in ms, and the requests with a lost and a wrong read. */
+  private String run(int each) throws InterruptedException {
     long start = System.nanoTime();
     Tally tally = send(connections, "/work", each);
     double seconds = (System.nanoTime() - start) / 1e9;
     Arrays.sort(tally.latencies);
     double p99 = tally.latencies[(int) (tally.latencies.length * 0.99)] / 1e6;
-    return new Round(tally.latencies.length / seconds, p99, tally.lost, tally.wrong);
+    return tally.latencies.length / seconds + " " + p99 + " " + tally.lost + " " + tally.wrong;
   }
 
   /** Returns the server's heap for each request in flight, beyond that of an idle connection. */
-  public double bytesPerRequest() throws InterruptedException {
+  private double bytesPerRequest() throws InterruptedException {
     send(connections, "/hold", 1);
     return Long.parseLong(send(connections.subList(0, 1), "/heap", 1).lastBody)
         / (double) CONNECTIONS;
@@ -79,11 +97,6 @@ public final class LoadClient implements AutoCloseable {
       throw new IllegalStateException(tally.done.getCount() + " requests were never answered");
     }
     return tally;
-  }
-
-  @Override
-  public void close() {
-    loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
   }
 
   /** Written by the event loop, and read once the latch has opened. */

@@ -1,6 +1,5 @@
 package dev.ambit.benchmarks.load;
 
-import dev.ambit.Scope;
 import dev.ambit.benchmarks.Carrier;
 import dev.ambit.benchmarks.Heap;
 import dev.ambit.web.ScopeFilter;
@@ -30,6 +29,7 @@ public final class LoadServer extends HttpServlet {
   static final int LOST = 404;
   static final int WRONG = 409;
   private static final int HAND_OFFS = 10;
+  private static final boolean FILTERED = Boolean.getBoolean("filter");
 
   private final ThreadPoolExecutor pool = (ThreadPoolExecutor) Executors.newFixedThreadPool(2);
   private final AtomicInteger held = new AtomicInteger();
@@ -47,7 +47,7 @@ public final class LoadServer extends HttpServlet {
     connector.setIdleTimeout(0);
     server.addConnector(connector);
     ServletContextHandler context = new ServletContextHandler();
-    if (Scope.isAgentActive()) {
+    if (FILTERED) {
       context
           .addFilter(ScopeFilter.class, "/*", EnumSet.allOf(DispatcherType.class))
           .setAsyncSupported(true);
@@ -69,8 +69,12 @@ public final class LoadServer extends HttpServlet {
       return;
     }
     Work work = new Work(request.startAsync());
-    Carrier.CHOSEN.runRequest(
-        work, path.equals("/hold") ? work::beginOnceAllAreHeld : work::handOff);
+    Runnable begin = path.equals("/hold") ? work::beginOnceAllAreHeld : work::handOff;
+    if (FILTERED) {
+      Carrier.CHOSEN.runRequest(work, begin);
+    } else {
+      Carrier.CHOSEN.runInNew(work, begin);
+    }
   }
 
   /** One request, which is also the value of its context. */

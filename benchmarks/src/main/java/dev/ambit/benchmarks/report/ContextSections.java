@@ -3,13 +3,24 @@ package dev.ambit.benchmarks.report;
 import dev.ambit.benchmarks.ContextBenchmark;
 import dev.ambit.benchmarks.ScopedValueBenchmark;
 import dev.ambit.testing.Jdk;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads, binding and new contexts, beside the peers' libraries. */
 final class ContextSections {
+  private static final List<Subject> BOTH = List.of(Subject.SCOPE, Subject.TASK);
+
   private ContextSections() {}
 
-  private static Figure time(Session session, String method, Subject subject, int values, Jdk jdk) {
-    return session.measure(ContextBenchmark.class, method, subject.values(values), jdk);
+  /** Returns the figures of Ambit's subjects, and then of the peers' libraries. */
+  private static Iterator<Figure> time(
+      Session session, String method, int values, Jdk jdk, List<Subject> own, String... peers) {
+    List<Subject> subjects =
+        Stream.concat(own.stream(), Stream.of(peers).map(Subject::library))
+            .map(subject -> subject.values(values))
+            .toList();
+    return session.compare(ContextBenchmark.class, method, jdk, subjects).iterator();
   }
 
   static void reads(Session session, Sheet sheet) {
@@ -30,12 +41,14 @@ final class ContextSections {
               ? ""
               : session.measure(ScopedValueBenchmark.class, "read", Subject.NOTHING, jdk);
       for (int values : session.sizes(jdk)) {
-        Figure scope = time(session, "read", Subject.SCOPE, values, jdk);
-        Figure task = time(session, "read", Subject.TASK, values, jdk);
-        Figure grpc = time(session, "read", Subject.library("gRPC"), values, jdk);
-        Figure otel = time(session, "read", Subject.library("OpenTelemetry"), values, jdk);
-        Figure ttl = time(session, "read", Subject.library("TTL"), values, jdk);
-        Figure plain = time(session, "read", Subject.library("ThreadLocal"), values, jdk);
+        Iterator<Figure> figures =
+            time(session, "read", values, jdk, BOTH, "gRPC", "OpenTelemetry", "TTL", "ThreadLocal");
+        Figure scope = figures.next();
+        Figure task = figures.next();
+        Figure grpc = figures.next();
+        Figure otel = figures.next();
+        Figure ttl = figures.next();
+        Figure plain = figures.next();
         sheet.row(
             jdk.version(),
             values,
@@ -65,13 +78,24 @@ final class ContextSections {
         "Over TTL, Micrometer",
         "Advantage");
     for (Jdk jdk : session.jdks()) {
-      Figure none = time(session, "bindAndRun", Subject.NOTHING, 1, jdk);
+      Figure none = session.measure(ContextBenchmark.class, "bindAndRun", Subject.NOTHING, jdk);
       for (int values : session.sizes(jdk)) {
-        Figure ambit = time(session, "bindAndRun", Subject.TASK, values, jdk);
-        Figure grpc = time(session, "bindAndRun", Subject.library("gRPC"), values, jdk);
-        Figure otel = time(session, "bindAndRun", Subject.library("OpenTelemetry"), values, jdk);
-        Figure ttl = time(session, "bindAndRun", Subject.library("TTL"), values, jdk);
-        Figure micrometer = time(session, "bindAndRun", Subject.library("Micrometer"), values, jdk);
+        Iterator<Figure> figures =
+            time(
+                session,
+                "bindAndRun",
+                values,
+                jdk,
+                List.of(Subject.TASK),
+                "gRPC",
+                "OpenTelemetry",
+                "TTL",
+                "Micrometer");
+        Figure ambit = figures.next();
+        Figure grpc = figures.next();
+        Figure otel = figures.next();
+        Figure ttl = figures.next();
+        Figure micrometer = figures.next();
         sheet.row(
             jdk.version(),
             values,
@@ -99,12 +123,16 @@ final class ContextSections {
         "Empty scope, bytes",
         "Against the fastest");
     for (Jdk jdk : session.jdks()) {
-      Figure scope = time(session, "newContext", Subject.SCOPE, 4, jdk);
-      Figure task = time(session, "newContext", Subject.TASK, 4, jdk);
-      Figure grpc = time(session, "newContext", Subject.library("gRPC"), 4, jdk);
-      Figure otel = time(session, "newContext", Subject.library("OpenTelemetry"), 4, jdk);
-      Figure ttl = time(session, "newContext", Subject.library("TTL"), 4, jdk);
-      long bytes = Math.round(time(session, "emptyScope", Subject.SCOPE, 4, jdk).bytes());
+      Iterator<Figure> figures =
+          time(session, "newContext", 4, jdk, BOTH, "gRPC", "OpenTelemetry", "TTL");
+      Figure scope = figures.next();
+      Figure task = figures.next();
+      Figure grpc = figures.next();
+      Figure otel = figures.next();
+      Figure ttl = figures.next();
+      long bytes =
+          Math.round(
+              session.measure(ContextBenchmark.class, "emptyScope", Subject.SCOPE, jdk).bytes());
       sheet.row(
           jdk.version(),
           scope,

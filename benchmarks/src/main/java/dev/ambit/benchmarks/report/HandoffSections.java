@@ -5,6 +5,7 @@ import dev.ambit.benchmarks.ScaleBenchmark;
 import dev.ambit.testing.Jdk;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,12 +14,22 @@ final class HandoffSections {
   private static final String VIRTUAL = "startVirtualThread";
   private static final List<String> MAIN =
       List.of("execute", "submit", "runAsync", "dependentStage", "fork", VIRTUAL);
-  private static final List<String> EXTRA = List.of("executeFromSeveral", "executeOnArrayQueue");
+  private static final List<String> EXTRA =
+      List.of("executeFromSeveral", "executeOnArrayQueue", "executeOnOtherQueue");
+  private static final List<Subject> SUBJECTS =
+      List.of(
+          Subject.NOTHING,
+          Subject.ROOT,
+          Subject.SCOPE,
+          Subject.OPERATION,
+          Subject.OTEL_AGENT,
+          Subject.TTL_AGENT);
 
   private HandoffSections() {}
 
-  private static Figure time(Session session, String method, Subject subject, Jdk jdk) {
-    return session.measure(HandoffBenchmark.class, method, subject, jdk);
+  private static List<Figure> time(
+      Session session, String method, Jdk jdk, List<Subject> subjects) {
+    return session.compare(HandoffBenchmark.class, method, jdk, subjects);
   }
 
   private static List<String> handoffs(Session session, Jdk jdk) {
@@ -42,12 +53,13 @@ final class HandoffSections {
         "Advantage");
     for (Jdk jdk : session.jdks()) {
       for (String name : handoffs(session, jdk)) {
-        Figure none = time(session, name, Subject.NOTHING, jdk);
-        Figure root = time(session, name, Subject.ROOT, jdk);
-        Figure scope = time(session, name, Subject.SCOPE, jdk);
-        Figure operation = time(session, name, Subject.OPERATION, jdk);
-        Figure otel = time(session, name, Subject.OTEL_AGENT, jdk);
-        Figure ttl = time(session, name, Subject.TTL_AGENT, jdk);
+        Iterator<Figure> figures = time(session, name, jdk, SUBJECTS).iterator();
+        Figure none = figures.next();
+        Figure root = figures.next();
+        Figure scope = figures.next();
+        Figure operation = figures.next();
+        Figure otel = figures.next();
+        Figure ttl = figures.next();
         double peerAdds = Figure.best(otel, ttl) - none.median();
         long bytes = Math.round(root.bytes() - none.bytes());
         sheet.row(
@@ -72,10 +84,11 @@ final class HandoffSections {
     sheet.table("Values", "`ScopeLocal`s", "`TaskLocal`s", "OpenTelemetry", "TTL");
     for (int values : List.of(1, 64)) {
       List<Object> cells = new ArrayList<>(List.of(values));
-      for (Subject subject :
-          List.of(Subject.SCOPE, Subject.TASK, Subject.OTEL_AGENT, Subject.TTL_AGENT)) {
-        cells.add(time(session, "execute", subject.values(values), Jdk.current()));
-      }
+      List<Subject> subjects =
+          Stream.of(Subject.SCOPE, Subject.TASK, Subject.OTEL_AGENT, Subject.TTL_AGENT)
+              .map(subject -> subject.values(values))
+              .toList();
+      cells.addAll(time(session, "execute", Jdk.current(), subjects));
       sheet.row(cells.toArray());
     }
   }
@@ -84,7 +97,8 @@ final class HandoffSections {
     sheet.table("Hand-off", "Ambit, without fields");
     Subject subject = Subject.withoutFields();
     for (String name : List.of("execute", "submit", "runAsync", "dependentStage", "fork")) {
-      sheet.row("`" + name + "`", time(session, name, subject, Jdk.current()));
+      sheet.row(
+          "`" + name + "`", session.measure(HandoffBenchmark.class, name, subject, Jdk.current()));
     }
   }
 

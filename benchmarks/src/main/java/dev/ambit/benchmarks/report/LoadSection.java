@@ -4,37 +4,82 @@ import dev.ambit.benchmarks.load.LoadClient;
 import dev.ambit.benchmarks.load.LoadServer;
 import dev.ambit.testing.Jdk;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** The load test. The subjects take turns, each time in a new server. */
+/**
+ * The load test. Every subject has a server running at the same time, and they take turns at short
+ * rounds, so that a drift of the machine reaches all.
+ */
 final class LoadSection {
+  private static final Subject HEAP =
+      Subject.NOTHING.with("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
+
   private LoadSection() {}
 
+  /** One subject's server and client, and the figures of all that it has had. */
   private static final class Runs {
     final List<Double> rates = new ArrayList<>();
     final List<Double> p99s = new ArrayList<>();
     int lost;
     int wrong;
     double bytes;
+
+    private final Subject subject;
+
+    /** The server, and then its client. */
+    private final Deque<Process> processes = new ArrayDeque<>();
+
+    Runs(Subject subject) {
+      this.subject = subject.with(HEAP.options().toArray(String[]::new));
+    }
+
+    void start() throws IOException {
+      processes.add(subject.command(Jdk.current(), LoadServer.class).start());
+      String port = processes.getLast().inputReader().readLine();
+      ProcessBuilder client = HEAP.command(Jdk.current(), LoadClient.class);
+      client.command().add(port);
+      processes.add(client.start());
+    }
+
+    double[] ask(String order) throws IOException {
+      Process client = processes.getLast();
+      client.outputWriter().append(order).append('\n').flush();
+      String answer = Objects.requireNonNull(client.inputReader().readLine(), "The client failed");
+      return Stream.of(answer.split(" ", -1)).mapToDouble(Double::parseDouble).toArray();
+    }
+
+    void measureRound() throws IOException {
+      double[] round = ask("4");
+      rates.add(round[0]);
+      p99s.add(round[1]);
+      lost += (int) round[2];
+      wrong += (int) round[3];
+    }
+
+    void stop() throws InterruptedException {
+      while (!processes.isEmpty()) {
+        processes.removeLast().destroyForcibly().waitFor();
+      }
+    }
   }
 
   static void server(Session session, Sheet sheet) throws IOException, InterruptedException {
-    Map<String, Subject> subjects = new LinkedHashMap<>();
-    subjects.put("No propagation", Subject.NOTHING);
-    subjects.put("Ambit, with `ScopeFilter`", Subject.SCOPE);
-    subjects.put("OpenTelemetry", Subject.OTEL_AGENT);
-    subjects.put("TTL", Subject.TTL_AGENT);
     Map<String, Runs> results = new LinkedHashMap<>();
-    for (int turn = 0; turn < (session.quick() ? 1 : 2); turn++) {
-      for (Map.Entry<String, Subject> subject : subjects.entrySet()) {
-        run(
-            session,
-            subject.getValue(),
-            results.computeIfAbsent(subject.getKey(), unused -> new Runs()));
-      }
+    results.put("No propagation", new Runs(Subject.NOTHING));
+    results.put("Ambit, a scope", new Runs(Subject.SCOPE));
+    results.put("Ambit, with `ScopeFilter`", new Runs(Subject.SCOPE.with("-Dfilter=true")));
+    results.put("OpenTelemetry", new Runs(Subject.OTEL_AGENT));
+    results.put("TTL", new Runs(Subject.TTL_AGENT));
+    for (int fork = 0; fork < session.forks(); fork++) {
+      runTogether(session, results.values());
     }
     sheet.table(
         "Subject",
@@ -60,29 +105,25 @@ final class LoadSection {
         });
   }
 
-  private static void run(Session session, Subject subject, Runs runs)
+  private static void runTogether(Session session, Collection<Runs> subjects)
       throws IOException, InterruptedException {
-    Process server =
-        subject
-            .with("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC")
-            .command(Jdk.current(), LoadServer.class)
-            .start();
-    try (LoadClient client = new LoadClient(portOf(server))) {
-      client.run(session.quick() ? 5 : 45);
-      for (int i = 0; i < (session.quick() ? 1 : 4); i++) {
-        LoadClient.Round round = client.run(5);
-        runs.rates.add(round.requestsPerSecond());
-        runs.p99s.add(round.p99Millis());
-        runs.lost += round.lost();
-        runs.wrong += round.wrong();
+    try {
+      for (Runs runs : subjects) {
+        runs.start();
+        runs.ask(session.quick() ? "1" : "40");
       }
-      runs.bytes = client.bytesPerRequest();
+      for (int round = 0; round < (session.quick() ? 1 : 7); round++) {
+        for (Runs runs : subjects) {
+          runs.measureRound();
+        }
+      }
+      for (Runs runs : subjects) {
+        runs.bytes = runs.ask("heap")[0];
+      }
     } finally {
-      server.destroyForcibly().waitFor();
+      for (Runs runs : subjects) {
+        runs.stop();
+      }
     }
-  }
-
-  private static int portOf(Process server) throws IOException {
-    return Integer.parseInt(server.inputReader().readLine());
   }
 }

@@ -29,7 +29,7 @@ record Session(boolean quick) {
 
   /** Touched beforehand, or the first use of each page would be timed as part of allocation. */
   private static final List<String> HEAP =
-      List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
+      List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
 
   /** Returns the newest JDK, and in a full run the oldest too. */
   List<Jdk> jdks() {
@@ -44,44 +44,68 @@ record Session(boolean quick) {
     return quick || jdk.version() != Jdk.current().version() ? List.of(4) : List.of(1, 4, 64);
   }
 
+  /** Returns how many JVMs each figure comes from. */
+  int forks() {
+    return quick ? 1 : 3;
+  }
+
   Figure measure(Class<?> benchmark, String method, Subject subject, Jdk jdk) {
+    return compare(benchmark, method, jdk, List.of(subject)).get(0);
+  }
+
+  /** Measures some subjects. Their JVMs take turns, so that a drift of the machine reaches all. */
+  List<Figure> compare(Class<?> benchmark, String method, Jdk jdk, List<Subject> subjects) {
     String pattern = Pattern.quote(benchmark.getName() + "." + method) + "$";
-    return measureAll(pattern, subject, jdk).values().stream().findFirst().orElse(Figure.ABSENT);
+    List<List<RunResult>> results = new ArrayList<>();
+    subjects.forEach(subject -> results.add(new ArrayList<>()));
+    for (int fork = 0; fork < forks(); fork++) {
+      for (int i = 0; i < subjects.size(); i++) {
+        // A subject that lost its context once is not asked again.
+        if (results.get(i).size() == fork) {
+          results.get(i).addAll(run(pattern, subjects.get(i), jdk, 1));
+        }
+      }
+    }
+    return results.stream()
+        .map(forks -> forks.size() < forks() ? Figure.ABSENT : figureOf(forks))
+        .toList();
   }
 
   /**
    * Runs each benchmark that matches, and returns those that ran, by class, method and parameters.
    */
   Map<String, Figure> measureAll(String pattern, Subject subject, Jdk jdk) {
-    TimeValue iteration = TimeValue.milliseconds(quick ? 80 : 150);
     Map<String, Figure> figures = new TreeMap<>();
+    for (RunResult result : run(pattern, subject, jdk, forks())) {
+      figures.put(nameOf(result), figureOf(List.of(result)));
+    }
+    return figures;
+  }
+
+  private Collection<RunResult> run(String pattern, Subject subject, Jdk jdk, int forks) {
+    TimeValue iteration = TimeValue.milliseconds(quick ? 70 : 120);
     try {
-      Collection<RunResult> results =
-          new Runner(
-                  new OptionsBuilder()
-                      .include(pattern)
-                      .mode(Mode.AverageTime)
-                      .timeUnit(TimeUnit.NANOSECONDS)
-                      .jvm(jdk.tool("java").toString())
-                      .jvmArgs(
-                          Stream.concat(HEAP.stream(), subject.options().stream())
-                              .toArray(String[]::new))
-                      .forks(1)
-                      .warmupIterations(quick ? 3 : 5)
-                      .warmupTime(iteration)
-                      .measurementIterations(quick ? 3 : 7)
-                      .measurementTime(iteration)
-                      .addProfiler(GCProfiler.class)
-                      .output(LOG.toString())
-                      .build())
-              .run();
-      for (RunResult result : results) {
-        figures.put(nameOf(result), figureOf(result));
-      }
+      return new Runner(
+              new OptionsBuilder()
+                  .include(pattern)
+                  .mode(Mode.AverageTime)
+                  .timeUnit(TimeUnit.NANOSECONDS)
+                  .jvm(jdk.tool("java").toString())
+                  .jvmArgs(
+                      Stream.concat(HEAP.stream(), subject.options().stream())
+                          .toArray(String[]::new))
+                  .forks(forks)
+                  .warmupIterations(quick ? 3 : 5)
+                  .warmupTime(iteration)
+                  .measurementIterations(quick ? 2 : 3)
+                  .measurementTime(iteration)
+                  .addProfiler(GCProfiler.class)
+                  .output(LOG.toString())
+                  .build())
+          .run();
     } catch (RunnerException e) {
       throw new IllegalStateException("JMH failed; see " + LOG, e);
     }
-    return figures;
   }
 
   private static String nameOf(RunResult result) {
@@ -92,14 +116,18 @@ record Session(boolean quick) {
             .collect(Collectors.joining());
   }
 
-  private static Figure figureOf(RunResult result) {
-    List<Double> samples = new ArrayList<>();
-    for (BenchmarkResult fork : result.getBenchmarkResults()) {
-      for (IterationResult iteration : fork.getIterationResults()) {
-        samples.add(iteration.getPrimaryResult().getScore());
+  private static Figure figureOf(List<RunResult> results) {
+    List<Double> times = new ArrayList<>();
+    List<Double> bytes = new ArrayList<>();
+    for (RunResult result : results) {
+      for (BenchmarkResult fork : result.getBenchmarkResults()) {
+        for (IterationResult iteration : fork.getIterationResults()) {
+          times.add(iteration.getPrimaryResult().getScore());
+          Result<?> allocated = iteration.getSecondaryResults().get("gc.alloc.rate.norm");
+          bytes.add(allocated == null ? Double.NaN : allocated.getScore());
+        }
       }
     }
-    Result<?> allocated = result.getSecondaryResults().get("gc.alloc.rate.norm");
-    return Figure.of(samples, allocated == null ? Double.NaN : allocated.getScore());
+    return Figure.of(times, Figure.of(bytes, 0).median());
   }
 }

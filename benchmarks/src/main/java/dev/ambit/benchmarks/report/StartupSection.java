@@ -17,23 +17,32 @@ final class StartupSection {
     String classPath = Jvm.join(List.of(Jvm.locationOf(Hello.class), Jvm.locationOf(Scope.class)));
     String main = Hello.class.getName();
     sheet.table(
-        "JDK", "No agent", "Ambit", "Ambit, making a scope", "TTL", "Added time against TTL's");
+        "JDK",
+        "Program",
+        "No agent",
+        "Ambit",
+        "Ambit, making a scope",
+        "TTL",
+        "Added time against TTL's");
     for (Jdk jdk : session.jdks()) {
-      List<Figure> times =
-          inTurns(
-              session.quick() ? 3 : 15,
-              Subject.NOTHING.command(jdk, "-cp", classPath, main),
-              Subject.ROOT.command(jdk, "-cp", classPath, main),
-              Subject.ROOT.command(jdk, "-cp", classPath, main, "scope"),
-              Subject.TTL_AGENT.command(jdk, "-cp", classPath, main));
-      double none = times.get(0).median();
-      sheet.row(
-          jdk.version(),
-          times.get(0),
-          times.get(1),
-          times.get(2),
-          times.get(3),
-          Sheet.change(times.get(1).median() - none, times.get(3).median() - none, 0));
+      for (String program : List.of("line", "pool")) {
+        List<Figure> times =
+            inTurns(
+                session.quick() ? 3 : 15,
+                Subject.NOTHING.command(jdk, "-cp", classPath, main, program),
+                Subject.ROOT.command(jdk, "-cp", classPath, main, program),
+                Subject.ROOT.command(jdk, "-cp", classPath, main, program, "scope"),
+                Subject.TTL_AGENT.command(jdk, "-cp", classPath, main, program));
+        double none = times.get(0).median();
+        sheet.row(
+            jdk.version(),
+            program.equals("line") ? "Prints a line" : "Prints it from a pool",
+            times.get(0),
+            times.get(1),
+            times.get(2),
+            times.get(3),
+            Sheet.change(times.get(1).median() - none, times.get(3).median() - none, 0));
+      }
     }
   }
 
