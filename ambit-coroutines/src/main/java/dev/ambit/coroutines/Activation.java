@@ -6,7 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Not API: public only because the code that the agent writes into a generator's body calls it.
+ * Not API: public only because the code that the agent writes into a generator's body calls it. It
+ * changes in any release.
  *
  * <p>This is one call of a rewritten method: its stack frame while it is suspended, and the mailbox
  * between it and its caller. The caller puts in a signal, and calls the method with the same

@@ -14,12 +14,15 @@ import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares each jar's public API with its listing, so that a change to it shows up in review. */
 class PublicApiTest {
   private static final Path ROOT = Jvm.projectRoot();
+  private static final String ENGINE = ".*/engine/.*";
+  private static final String ACTIVATION = ".*/coroutines/Activation.class";
 
   @ParameterizedTest
   @ValueSource(
@@ -34,14 +37,22 @@ class PublicApiTest {
         "integrations/spring-boot-starter"
       })
   void matchesItsListing(String module) throws IOException {
-    compare(module.replaceFirst(".*/", "ambit-"), list(module, "(?!.*/engine/).*"));
+    compare(
+        module.replaceFirst(".*/", "ambit-"),
+        list(module, "(?!" + ENGINE + "|" + ACTIVATION + ").*"));
   }
 
   /** Jars of different versions meet here, so a change means raising {@code Host.LINKAGE}. */
   @ParameterizedTest
   @ValueSource(strings = "ambit-core")
   void engineMatchesItsListing(String module) throws IOException {
-    compare("engine-linkage", list(module, ".*/engine/.*"));
+    compare("engine-linkage", list(module, ENGINE));
+  }
+
+  /** Not API either: the agent writes calls of it into generators' bodies. The same rule holds. */
+  @Test
+  void generatorLinkageMatchesItsListing() throws IOException {
+    compare("generator-linkage", list("ambit-coroutines", ACTIVATION));
   }
 
   private static void compare(String name, String actual) throws IOException {
