@@ -21,11 +21,14 @@ public final class Isolation {
   final Replacements out;
   final Replacements err;
 
-  /** The root's own object, which the scope must never write to. */
-  private final Properties process;
+  // The root's own objects, at the beginning and when last seen. The scope never writes to them.
+  private final Properties firstProcess;
+  private volatile Properties process;
 
-  // Any of the scope's threads may replace these.
+  /** Written, like {@link #process}, under this object's lock. */
   private volatile Properties properties;
+
+  /** Any of the scope's threads may replace it. */
   private volatile @Nullable Object handler = AS_IN_ROOT;
 
   private Isolation(@Nullable Isolation outer) {
@@ -33,11 +36,13 @@ public final class Isolation {
     out = new Replacements(now, outer == null ? null : outer.out);
     err = new Replacements(now, outer == null ? null : outer.err);
     if (outer == null) {
-      process = System.getProperties();
+      firstProcess = System.getProperties();
+      process = firstProcess;
       properties = new PropertyOverlay(process);
     } else {
-      Properties inherited = outer.properties;
+      firstProcess = outer.firstProcess;
       process = outer.process;
+      Properties inherited = outer.properties;
       properties =
           inherited instanceof PropertyOverlay overlay
               ? overlay.branch()
@@ -72,15 +77,36 @@ public final class Isolation {
 
   public static Properties properties(Properties process) {
     Isolation own = current();
-    return own == null ? process : own.properties;
+    if (own == null) {
+      return process;
+    }
+    if (own.process != process) {
+      own.follow(process);
+    }
+    return own.properties;
+  }
+
+  private synchronized void follow(Properties present) {
+    if (properties instanceof PropertyOverlay overlay) {
+      properties = overlay.over(present);
+    }
+    process = present;
   }
 
   /** Null, like the root's object saved in some constant, drops the scope's changes. */
   public static void setProperties(@Nullable Properties given) {
     Isolation own = current();
     if (own != null) {
-      own.properties =
-          given == null || given == own.process ? new PropertyOverlay(own.process) : given;
+      Properties unused = System.getProperties(); // Catches up with the root.
+      own.replace(given);
+    }
+  }
+
+  private synchronized void replace(@Nullable Properties given) {
+    if (given == null || given == process || given == firstProcess) {
+      properties = new PropertyOverlay(process);
+    } else {
+      properties = given instanceof PropertyOverlay overlay ? overlay.over(process) : given;
     }
   }
 

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +19,10 @@ final class OverlayMap extends AbstractMap<Object, Object> {
   final Map<Object, Object> changes;
   private final Map<Object, Object> base;
 
+  /** Reads and writes the map of changes, which must be thread-safe. */
   OverlayMap(Map<Object, Object> base, Map<Object, Object> changes) {
     this.base = base;
-    this.changes = new ConcurrentHashMap<>(changes);
+    this.changes = changes;
   }
 
   @Override

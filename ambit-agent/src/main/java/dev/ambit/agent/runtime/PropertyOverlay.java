@@ -2,12 +2,14 @@ package dev.ambit.agent.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -23,32 +25,47 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"serial", "UnsynchronizedOverridesSynchronized"}) // As in Properties itself.
 final class PropertyOverlay extends Properties {
+  private static final long DEFAULTS =
+      Unsafe.getUnsafe().objectFieldOffset(Properties.class, "defaults");
+
   private final Properties process;
   private final OverlayMap view;
 
   PropertyOverlay(Properties process) {
-    this(process, new OverlayMap(process, Map.of()));
+    this(process, new ConcurrentHashMap<>());
   }
 
-  private PropertyOverlay(Properties process, OverlayMap view) {
+  private PropertyOverlay(Properties process, Map<Object, Object> changes) {
+    super((Properties) Unsafe.getUnsafe().getReferenceAcquire(process, DEFAULTS));
     this.process = process;
-    this.view = view;
+    this.view = new OverlayMap(process, changes);
   }
 
   /** Returns an overlay that starts with this one's changes. */
   synchronized PropertyOverlay branch() {
-    return new PropertyOverlay(process, new OverlayMap(process, view.changes));
+    return new PropertyOverlay(process, new ConcurrentHashMap<>(view.changes));
+  }
+
+  /**
+   * Returns an overlay with these same changes over the root's present object. This one stays over
+   * its own, since the root's may by now be built on it.
+   */
+  PropertyOverlay over(Properties present) {
+    return present == process ? this : new PropertyOverlay(present, view.changes);
   }
 
   @Override
   public @Nullable String getProperty(String key) {
     Object own = view.changes.get(key);
-    return own == null ? process.getProperty(key) : own instanceof String text ? text : null;
+    if (own == null) {
+      return process.getProperty(key);
+    }
+    return own instanceof String text ? text : defaults == null ? null : defaults.getProperty(key);
   }
 
   @Override
   public synchronized Object clone() {
-    Properties copy = new Properties();
+    Properties copy = new Properties(defaults);
     copy.putAll(view);
     return copy;
   }

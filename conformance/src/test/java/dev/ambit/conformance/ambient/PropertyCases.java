@@ -87,6 +87,57 @@ class PropertyCases {
   }
 
   @Test
+  void theScopeFollowsTheRootToANewObject() {
+    Properties roots = System.getProperties();
+    Scope follower = isolated(() -> System.setProperty("ambient.own", "kept"));
+    System.setProperties((Properties) roots.clone());
+    try {
+      System.setProperty(KEY, "later");
+      assertThat(follower.call(PropertyCases::value)).isEqualTo("later");
+      assertThat(follower.call(System::getProperties)).containsKeys(KEY, "ambient.own");
+      Properties replacement = System.getProperties();
+      follower.run(
+          () -> {
+            System.setProperties(replacement);
+            System.setProperty(KEY, "own");
+          });
+      assertThat(value()).isEqualTo("later");
+    } finally {
+      System.setProperties(roots);
+    }
+  }
+
+  @Test
+  void theRootCanBeGivenAScopesObject() {
+    Properties roots = System.getProperties();
+    Scope scope = isolated(() -> System.setProperty(KEY, "own"));
+    System.setProperties(scope.call(System::getProperties));
+    try {
+      assertThat(value()).isEqualTo("own");
+      assertThat(scope.call(() -> System.getProperty("java.home"))).isNotNull();
+      assertThat(isolated(() -> {}).call(System::getProperties)).containsKeys(KEY, "java.home");
+    } finally {
+      System.setProperties(roots);
+    }
+  }
+
+  @Test
+  void theDefaultsOfTheRootsObjectAreListedAndCloned() {
+    Properties roots = System.getProperties();
+    System.setProperties(new Properties(roots));
+    try {
+      isolated(
+          () -> {
+            assertThat(System.getProperties().stringPropertyNames()).contains("java.home");
+            System.setProperties((Properties) System.getProperties().clone());
+            assertThat(System.getProperty("java.home")).isNotNull();
+          });
+    } finally {
+      System.setProperties(roots);
+    }
+  }
+
+  @Test
   void childrenShareUntilTheyIsolate() {
     isolated(
         () -> {
