@@ -6,8 +6,9 @@ import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.field;
 
-import dev.ambit.agent.runtime.SpringSingletons;
+import dev.ambit.agent.runtime.Singletons;
 import dev.ambit.agent.runtime.SpringStarter;
+import dev.ambit.agent.runtime.Stages;
 import dev.ambit.agent.weave.Table;
 
 /**
@@ -25,9 +26,8 @@ public final class SpringHooks extends Table {
     in(SPRING + "beans/factory/support/FactoryBeanRegistrySupport")
         .method("getObjectFromFactoryBean")
         .afterCall(
-            ".containsSingleton",
-            call(SpringSingletons.class, "enterRootIf", RESULT, SAVED).into(SAVED))
-        .onExit(call(SpringSingletons.class, "leaveRoot", SAVED));
+            ".containsSingleton", call(Singletons.class, "enterRootIf", RESULT, SAVED).into(SAVED))
+        .onExit(call(Stages.class, "returnToScope", SAVED));
 
     replaceThreadLocals(SPRING + "context/i18n/LocaleContextHolder");
     replaceThreadLocals(SPRING + "web/context/request/RequestContextHolder");
