@@ -3,8 +3,11 @@ package dev.ambit.agent.hooks;
 import static dev.ambit.agent.hooks.TrampolineRows.START_DRAIN;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.runtime.Backlog;
 import dev.ambit.agent.runtime.Stages;
 import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Table;
@@ -19,10 +22,16 @@ public final class GuavaHooks extends Table {
     listeners("ExecutionList", "add");
     in(CONCURRENT + "SequentialExecutor")
         .method("execute")
-        .onEntry(call(Handoff.class, "issue").into(SAVED))
-        .onEntry(call(Trampolines.class, "hold", SAVED, argument(0)).into(argument(0)))
+        .onEntry(call(Trampolines.class, "issue").into(SAVED))
+        .onEntry(
+            call(Trampolines.class, "hold", SAVED, argument(0), field("worker"), field("executor"))
+                .into(argument(0)))
         .insteadOfCall("Executor.execute", START_DRAIN)
         .onThrow(call(Handoff.class, "drop", SAVED));
+    in(CONCURRENT + "SequentialExecutor$QueueWorker")
+        .withAttachment()
+        .method("workOnQueue")
+        .onThrow(call(Backlog.class, "pause", THIS));
   }
 
   /** Binds the executor and not the listener, whose class the future looks at. */

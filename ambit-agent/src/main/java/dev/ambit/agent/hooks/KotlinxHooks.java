@@ -3,6 +3,7 @@ package dev.ambit.agent.hooks;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.KotlinCoroutines;
@@ -33,9 +34,14 @@ public final class KotlinxHooks extends Table {
     in(KOTLINX + "scheduling/CoroutineScheduler")
         .method("dispatch")
         .onEntry(action("queued", argument(0)));
+    in(KOTLINX + "ExecutorCoroutineDispatcherImpl")
+        .withAttachment()
+        .method("<init>")
+        .onReturn(call(KotlinCoroutines.class, "standsFor", THIS, argument(0)));
     in(KOTLINX + "internal/LimitedDispatcher")
+        .withAttachment()
         .method("dispatch", "dispatchYield")
-        .onEntry(action("queued", argument(1)));
+        .onEntry(call(KotlinCoroutines.class, "limited", argument(1), THIS, field("dispatcher")));
 
     in(KOTLINX + "DispatchedTask")
         .withAttachment()

@@ -1,5 +1,6 @@
 package dev.ambit.agent.hooks;
 
+import static dev.ambit.agent.hooks.TrampolineRows.drainLoop;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
@@ -65,10 +66,10 @@ public final class NettyHooks extends ModularTable {
         .insteadOfCall("Queue.add", offer)
         .insteadOfCall("Queue.remove", remove);
     in(CONCURRENT + "GlobalEventExecutor").method("addTask").insteadOfCall("Queue.add", offer);
-    in(CONCURRENT + "NonStickyEventExecutorGroup$NonStickyOrderedEventExecutor")
-        .method("execute")
-        .insteadOfCall("Queue.offer", offer)
-        .inRootFromCall("EventExecutor.execute");
+    drainLoop(
+            in(CONCURRENT + "NonStickyEventExecutorGroup$NonStickyOrderedEventExecutor"), "execute")
+        .insteadOfCall(
+            "Queue.offer", call(NettyLoops.class, "offerToDrain", THIS, RECEIVER, callArgument(0)));
     in(CONCURRENT + "ImmediateEventExecutor")
         .method("execute")
         .beforeCall(

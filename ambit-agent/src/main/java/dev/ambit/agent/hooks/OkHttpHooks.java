@@ -2,8 +2,11 @@ package dev.ambit.agent.hooks;
 
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.runtime.Captures;
+import dev.ambit.agent.runtime.Trampolines;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.Table;
 
@@ -14,19 +17,22 @@ import dev.ambit.agent.weave.Table;
 public final class OkHttpHooks extends Table {
   public OkHttpHooks() {
     Action enter = call(Captures.class, "redeem", THIS);
-    Action issue = call(Captures.class, "issue", THIS);
     in("okhttp3/internal/connection/RealCall$AsyncCall")
         .withAttachment()
-        .method("<init>")
-        .onReturn(issue)
         .method("executeOn")
         .runIn(enter)
         // Version 5 reports a rejection in a method that the dispatcher also calls.
         .methodIfPresent("executeOn")
-        .beforeCall(".failRejected$okhttp", issue)
+        .beforeCall(".failRejected$okhttp", call(Captures.class, "issue", THIS))
         .methodIfPresent("failRejected$okhttp")
         .runIn(enter);
-    in("okhttp3/Dispatcher").method("promoteAndExecute", "finished$okhttp").runInRoot();
+    in("okhttp3/Dispatcher")
+        .withAttachment()
+        .method("enqueue$okhttp")
+        .onEntry(
+            call(Trampolines.class, "queuing", argument(0), THIS, field("executorServiceOrNull")))
+        .method("promoteAndExecute", "finished$okhttp")
+        .runInRoot();
     // These loops read connections and clean the pool for as long as there is one.
     in("okhttp3/internal/concurrent/TaskRunner$RealBackend").method("execute").runInRoot();
     in("okhttp3/internal/ws/RealWebSocket").method("connect").runInRoot();

@@ -1,7 +1,8 @@
 package dev.ambit.agent.hooks;
 
 import static dev.ambit.agent.hooks.SubscriberHooks.shares;
-import static dev.ambit.agent.hooks.TrampolineRows.START_DRAIN;
+import static dev.ambit.agent.hooks.TrampolineRows.QUEUING;
+import static dev.ambit.agent.hooks.TrampolineRows.drainLoop;
 import static dev.ambit.agent.hooks.TrampolineRows.holder;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RESULT;
@@ -47,10 +48,8 @@ public final class ReactorHooks extends Table {
           .method("schedule")
           .beforeCall("Executor.execute", call(Captures.class, "capture", callArgument(0)));
     }
-    in(FROM_EXECUTOR + "$ExecutorSchedulerTrampolineWorker")
-        .method("schedule")
-        .beforeCall("Queue.offer", call(Captures.class, "issue", callArgument(0)))
-        .insteadOfCall("Executor.execute", START_DRAIN)
+    drainLoop(in(FROM_EXECUTOR + "$ExecutorSchedulerTrampolineWorker"), "schedule")
+        .beforeCall("Queue.offer", QUEUING)
         .onReturn(call(Captures.class, "dropIf", field("terminated"), RESULT))
         .method("dispose")
         .afterCall("Queue.poll", call(Trampolines.class, "discarded", RESULT));

@@ -1,7 +1,8 @@
 package dev.ambit.agent.hooks;
 
 import static dev.ambit.agent.hooks.SubscriberHooks.shares;
-import static dev.ambit.agent.hooks.TrampolineRows.START_DRAIN;
+import static dev.ambit.agent.hooks.TrampolineRows.QUEUING;
+import static dev.ambit.agent.hooks.TrampolineRows.drainLoop;
 import static dev.ambit.agent.hooks.TrampolineRows.holder;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RESULT;
@@ -42,10 +43,8 @@ public final class RxJavaHooks extends Table {
     in(FROM_EXECUTOR)
         .method("scheduleDirect(Ljava/lang/Runnable;)")
         .beforeCall("Executor.execute", call(Captures.class, "capture", callArgument(0)));
-    in(FROM_EXECUTOR + "$ExecutorWorker")
-        .method("schedule(Ljava/lang/Runnable;)")
-        .beforeCall("Queue.offer", call(Captures.class, "issue", callArgument(0)))
-        .insteadOfCall("Executor.execute", START_DRAIN)
+    drainLoop(in(FROM_EXECUTOR + "$ExecutorWorker"), "schedule(Ljava/lang/Runnable;)")
+        .beforeCall("Queue.offer", QUEUING)
         .onReturn(call(Captures.class, "dropIf", field("disposed"), RESULT));
     in(RX + "internal/queue/MpscLinkedQueue")
         .method("clear")

@@ -1,11 +1,14 @@
 package dev.ambit.agent.hooks;
 
+import static dev.ambit.agent.hooks.TrampolineRows.START_DRAIN;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.runtime.Captures;
 import dev.ambit.agent.runtime.Trampolines;
@@ -25,14 +28,13 @@ public final class VertxHooks extends Table {
         .methodIfPresent("completeInternal")
         .runInRoot();
 
-    in(CORE + "impl/TaskQueue$ExecuteTask")
-        .withAttachment()
-        .method("<init>")
-        .onReturn(call(Captures.class, "issue", THIS));
+    in(CORE + "impl/TaskQueue$ExecuteTask").withAttachment();
     in(CORE + "impl/TaskQueue")
         .method("execute")
-        .insteadOfCall(
-            "Executor.execute", call(Trampolines.class, "startDrain", RECEIVER, callArgument(0)))
+        .afterCall(
+            "ExecuteTask.<init>",
+            call(Trampolines.class, "queuing", RESULT, field("runner"), argument(1)))
+        .insteadOfCall("Executor.execute", START_DRAIN)
         .method("run")
         .beforeWrite(".currentTask", call(Captures.class, "remember", callArgument(0)).into(SAVED))
         .insteadOfCall("Runnable.run", call(Captures.class, "run", SAVED, RECEIVER));

@@ -2,6 +2,8 @@ package dev.ambit.agent.runtime;
 
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.Ticket;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * touch only the coroutine's own task values.
  *
  * <p>A continuation's attachment is null for the root, the {@link Frame} that it was made in, a
- * {@link Parked}, or {@link #SEQUENCE}. A dispatcher's task has the continuation that it stands
- * for, or another such task.
+ * {@link Parked}, or {@link #SEQUENCE}. A dispatcher's task has a {@linkplain BackLinks link} to
+ * the continuation that it stands for, or to another such task; a dispatcher has one to its pool.
  */
 public final class KotlinCoroutines {
   /** Marks the body of a {@code sequence}, which like any iterator runs in its caller's scope. */
@@ -27,7 +29,7 @@ public final class KotlinCoroutines {
     final boolean hasSuspended;
 
     /** Written before the continuation is queued, and then by the thread that takes it. */
-    @Nullable Object ticket;
+    @Nullable Ticket ticket;
 
     Parked(@Nullable Frame frame, boolean hasSuspended) {
       this.frame = frame;
@@ -49,8 +51,8 @@ public final class KotlinCoroutines {
     attach(continuation, SEQUENCE);
   }
 
-  public static void standsFor(Object task, Object continuation) {
-    attach(task, continuation);
+  public static void standsFor(Object owner, Object delegate) {
+    attach(owner, BackLinks.from(owner, delegate));
   }
 
   /** Called by a coroutine that may be about to suspend. Its open entries go with it. */
@@ -64,13 +66,22 @@ public final class KotlinCoroutines {
     }
   }
 
-  /** Makes a task that has gone to a dispatcher's queue hold its operation. */
-  public static void queued(Object task) {
+  /** As {@link #queued}, for a dispatcher that takes turns on another. */
+  public static void limited(Object task, Object limiter, Object dispatcher) {
+    Ticket ticket = queued(task);
+    Object pool = ticket == null ? null : BackLinks.follow(Attachment.valueOf(dispatcher));
+    if (ticket != null && pool instanceof ExecutorService) {
+      Backlog.add(limiter, pool, ticket);
+    }
+  }
+
+  /** Makes a task that has gone to a queue hold its operation, and returns any new ticket. */
+  public static @Nullable Ticket queued(Object task) {
     Frame frame = ThreadCell.mine().frame;
     if (frame == null
         || frame.scope.operation() == null
         || !task.getClass().getName().startsWith("kotlinx.coroutines.")) {
-      return;
+      return null;
     }
     Object continuation = continuationOf(task);
     Object state = Attachment.valueOf(continuation);
@@ -79,17 +90,21 @@ public final class KotlinCoroutines {
       attach(continuation, state);
     }
     if (state instanceof Parked parked && parked.frame != null && parked.ticket == null) {
-      parked.ticket = Handoff.issue(parked.frame);
+      parked.ticket = Ticket.holding(parked.frame);
+      return parked.ticket;
     }
+    return null;
   }
 
   /** As {@link #enter}, for a task that has come from a queue. */
   public static @Nullable Object enterQueued(Object task) {
     Object state = Attachment.valueOf(continuationOf(task));
     if (state instanceof Parked parked && parked.ticket != null) {
-      Object ticket = parked.ticket;
+      Ticket ticket = parked.ticket;
       parked.ticket = null;
-      return Handoff.enter(ticket);
+      if (ticket.peek() != null) {
+        return Handoff.enter(ticket);
+      }
     }
     return Handoff.enter(frameOf(state));
   }
@@ -119,7 +134,7 @@ public final class KotlinCoroutines {
   }
 
   private static Object continuationOf(Object task) {
-    Object next = Attachment.valueOf(task);
+    Object next = BackLinks.follow(Attachment.valueOf(task));
     return next == null || next instanceof Frame || next instanceof Parked
         ? task
         : continuationOf(next);

@@ -57,14 +57,34 @@ public final class NettyLoops {
 
   /** Stands for {@code queue.offer(task)}. */
   public static boolean offer(ExecutorService loop, Queue<Runnable> queue, Runnable task) {
-    Frame frame = ThreadCell.mine().capture();
-    if (frame == null || !isPrivate(loop, queue) || hasOwnTicket(task)) {
+    Object token = issue(loop, queue, task);
+    return token == null ? queue.offer(task) : offerParcel(loop, queue, task, token);
+  }
+
+  /** As {@link #offer}, for an executor that is a drain loop on another's threads. */
+  public static boolean offerToDrain(ExecutorService loop, Queue<Runnable> queue, Runnable task) {
+    Object token = issue(loop, queue, task);
+    if (token == null) {
       return queue.offer(task);
     }
-    Object token =
-        task instanceof RunnableFuture && isNettys(task)
-            ? NettyPromises.setTicket(task, Ticket.holding(frame))
-            : FutureTasks.issue(task, frame);
+    Ticket ticket = token instanceof Frame frame ? Ticket.holding(frame) : (Ticket) token;
+    Backlog.add(loop, loop, ticket);
+    return offerParcel(loop, queue, task, ticket);
+  }
+
+  /** Returns null if the task is to be queued as it is. */
+  private static @Nullable Object issue(Object loop, Object queue, Runnable task) {
+    Frame frame = ThreadCell.mine().capture();
+    if (frame == null || !isPrivate(loop, queue) || hasOwnTicket(task)) {
+      return null;
+    }
+    return task instanceof RunnableFuture && isNettys(task)
+        ? NettyPromises.setTicket(task, Ticket.holding(frame))
+        : FutureTasks.issue(task, frame);
+  }
+
+  private static boolean offerParcel(
+      ExecutorService loop, Queue<Runnable> queue, Runnable task, Object token) {
     boolean accepted = false;
     try {
       accepted = queue.offer(new Parcel(task, token));

@@ -21,12 +21,16 @@ import org.jspecify.annotations.Nullable;
  * channel's work, and some live as long as it does.
  */
 public final class NettyPromises {
-  private record Entry(Object listener, Frame frame) {}
+  private record Entry(Object link, Frame frame) {
+    boolean isFor(Object listener) {
+      return BackLinks.follow(link) == listener;
+    }
+  }
 
   /** Guarded by the promise's monitor, as Netty's own list is. */
-  private static final class Notes {
-    final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
-    @Nullable Ticket ticket;
+  static final class Notes {
+    private final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
+    private @Nullable Ticket ticket;
   }
 
   /** What {@link #enterTask} saved, which may be null. */
@@ -51,7 +55,7 @@ public final class NettyPromises {
   public static void listenerAdded(Object promise, Object listener) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null && !NettyLoops.isNettys(listener)) {
-      makeNotes(promise).entries.add(new Entry(listener, frame));
+      makeNotes(promise).entries.add(new Entry(BackLinks.from(promise, listener), frame));
     }
   }
 
@@ -66,7 +70,7 @@ public final class NettyPromises {
   private static @Nullable Frame take(Notes notes, Object listener, @Nullable ScopeState only) {
     for (Iterator<Entry> all = notes.entries.iterator(); all.hasNext(); ) {
       Entry entry = all.next();
-      if (entry.listener == listener && (only == null || entry.frame.scope == only)) {
+      if (entry.isFor(listener) && (only == null || entry.frame.scope == only)) {
         all.remove();
         return entry.frame;
       }
@@ -96,7 +100,7 @@ public final class NettyPromises {
     if (notes != null) {
       synchronized (promise) {
         for (Entry entry : notes.entries) {
-          if (entry.listener == listener) {
+          if (entry.isFor(listener)) {
             frame = entry.frame;
             found++;
           }

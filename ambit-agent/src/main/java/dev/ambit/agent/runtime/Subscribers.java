@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * and keeps the scope alive.
  *
  * <p>A subscriber's attachment is null if it has not subscribed, a {@link Frame}, or a {@link
- * WeakOwner}.
+ * WeakOwner}. A class that only looks like a subscriber may have another table's attachment.
  */
 public final class Subscribers {
   /** The owner of a subscriber that two scopes have subscribed. */
@@ -126,7 +126,7 @@ public final class Subscribers {
 
   /** Enters the owner's scope unless that is current, and returns what {@link #leave} needs. */
   public static @Nullable Object signal(@Nullable Object owner) {
-    if (owner == null) {
+    if (!(owner instanceof Frame || owner instanceof WeakOwner)) {
       return null;
     }
     ThreadCell cell = ThreadCell.mine();

@@ -1,6 +1,7 @@
 package dev.ambit.conformance.reactive;
 
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
@@ -9,11 +10,20 @@ import com.google.common.util.concurrent.ListenableFutureTask;
 import com.google.common.util.concurrent.ListeningExecutorService;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.SettableFuture;
+import dev.ambit.Operation;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Waits;
+import dev.ambit.conformance.reactive.TrampolineScenarios.Trampoline;
+import dev.ambit.testing.Gc;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Guava's {@link ListenableFuture} and executors. */
 public final class GuavaCatalogue implements Catalogue {
@@ -89,15 +99,77 @@ public final class GuavaCatalogue implements Catalogue {
                 .addListener(turn.wrap(turn.probe()), directExecutor());
           };
         });
-    scenarios.add(
-        "a sequential executor that operations share",
-        stage -> {
-          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
+    addSequentialExecutors(scenarios);
+  }
+
+  private static void addSequentialExecutors(Scenarios scenarios) {
+    TrampolineScenarios.addTo(
+        scenarios,
+        "a sequential executor",
+        pool -> {
           Executor sequential = MoreExecutors.newSequentialExecutor(pool);
+          Runnable cannot = () -> {};
+          return new Trampoline(
+              task -> {
+                sequential.execute(task);
+                return cannot;
+              },
+              cannot);
+        });
+    scenarios.add(
+        "a sequential executor that was once rejected, and then waits long for its pool",
+        stage -> {
+          AtomicBoolean full = new AtomicBoolean(true);
+          Queue<Runnable> drains = new ConcurrentLinkedQueue<>();
+          Executor sequential =
+              MoreExecutors.newSequentialExecutor(
+                  drain -> {
+                    if (full.getAndSet(false)) {
+                      throw new RejectedExecutionException();
+                    }
+                    drains.add(drain);
+                  });
+          assertThatThrownBy(() -> sequential.execute(() -> {}))
+              .isInstanceOf(RejectedExecutionException.class);
+          stage.afterAllTurns(
+              () -> {
+                // Long enough for the agent to look at the queue twice, and to leave it alone.
+                Thread.sleep(300);
+                drains.remove().run();
+              });
+          return turn -> sequential.execute(turn.wrap(turn.heldProbe()));
+        });
+    scenarios.add(
+        "tasks behind an Error keep their scope for the next execute, but hold nothing",
+        stage -> {
+          Queue<Runnable> drains = new ConcurrentLinkedQueue<>();
+          Executor sequential = MoreExecutors.newSequentialExecutor(drains::add);
+          Queue<CompletableFuture<?>> ends = new ConcurrentLinkedQueue<>();
+          sequential.execute(
+              () -> {
+                throw new InternalError();
+              });
+          stage.afterAllTurns(
+              () -> {
+                assertThatThrownBy(drains.remove()::run).isInstanceOf(InternalError.class);
+                ends.forEach(Waits::await);
+                sequential.execute(() -> {});
+                drains.remove().run();
+              });
           return turn -> {
-            turn.occupy(pool);
-            turn.asOther(other -> sequential.execute(other.wrap(other.heldProbe())));
-            sequential.execute(turn.wrap(turn.heldProbe()));
+            sequential.execute(turn.wrap(turn.probe()));
+            noteEnd(ends);
+          };
+        });
+    scenarios.add(
+        "a sequential executor whose pool drops its task unseen holds nothing once it is collected",
+        stage -> {
+          Queue<CompletableFuture<?>> ends = new ConcurrentLinkedQueue<>();
+          stage.afterAllTurns(
+              () -> Gc.collectUntil(() -> ends.stream().allMatch(Future::isDone), Waits.PATIENCE));
+          return turn -> {
+            MoreExecutors.newSequentialExecutor(drain -> {}).execute(() -> {});
+            noteEnd(ends);
           };
         });
     scenarios.add(
@@ -117,6 +189,10 @@ public final class GuavaCatalogue implements Catalogue {
             }
           };
         });
+  }
+
+  private static void noteEnd(Queue<CompletableFuture<?>> ends) {
+    Operation.getCurrent().ifPresent(it -> ends.add(it.whenEnded().toCompletableFuture()));
   }
 
   private static FutureCallback<Integer> callback(Runnable onSuccess) {

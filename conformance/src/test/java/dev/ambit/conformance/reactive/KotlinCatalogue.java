@@ -6,18 +6,17 @@ import static kotlinx.coroutines.CompletableDeferredKt.CompletableDeferred;
 
 import dev.ambit.Scope;
 import dev.ambit.TaskLocal;
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.reactive.Steps.Step;
 import java.lang.management.ManagementFactory;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -43,13 +42,8 @@ import kotlinx.coroutines.flow.FlowKt;
 import org.jspecify.annotations.Nullable;
 
 /** Kotlin's coroutines, driven from Java. */
-public final class KotlinCatalogue implements Catalogue {
+public final class KotlinCatalogue implements OlderVersions {
   private static final TaskLocal<String> TAG = new TaskLocal<>();
-
-  @Override
-  public List<String> legs() {
-    return OlderVersions.LEG;
-  }
 
   @Override
   public void addTo(Scenarios scenarios) {
@@ -103,17 +97,32 @@ public final class KotlinCatalogue implements Catalogue {
     scenarios.add(
         "queued behind another operation's coroutine",
         stage -> {
-          // The one overload that every version has is hidden from compilers in the newer ones.
-          CoroutineDispatcher one =
-              (CoroutineDispatcher)
-                  CoroutineDispatcher.class
-                      .getMethod("limitedParallelism", int.class)
-                      .invoke(Dispatchers.getIO(), 1);
+          CoroutineDispatcher one = oneAtATime(Dispatchers.getIO());
           return turn -> {
             turn.occupy(task -> launch(stage, one, plain(task)));
             launch(stage, one, plain(turn.heldProbe()));
           };
         });
+    scenarios.add(
+        "a limited dispatcher holds nothing after shutdownNow of its pool",
+        stage ->
+            turn -> {
+              ExecutorService pool = stage.executor(Executors.newSingleThreadExecutor());
+              CoroutineDispatcher one = oneAtATime(ExecutorsKt.from(pool));
+              turn.occupy(pool);
+              // The job is not kept: it is unfinished, and so has a right to its scope.
+              BuildersKt.launch(GlobalScope.INSTANCE, one, CoroutineStart.DEFAULT, Steps.of());
+              pool.shutdownNow();
+            });
+    scenarios.add(
+        "an abandoned coroutine keeps nothing",
+        stage ->
+            turn -> {
+              CompletableDeferred<Object> never = CompletableDeferred((Job) null);
+              Steps body = Steps.of(DELAY, plain(turn.probe()), never::await);
+              BuildersKt.launch(
+                  GlobalScope.INSTANCE, Dispatchers.getDefault(), CoroutineStart.DEFAULT, body);
+            });
     scenarios.add(
         "a lazy coroutine that another operation starts",
         stage ->
@@ -229,6 +238,13 @@ public final class KotlinCatalogue implements Catalogue {
               turn.probe().run();
               value.complete(1);
             });
+  }
+
+  /** The one overload that every version has is hidden from compilers in the newer ones. */
+  private static CoroutineDispatcher oneAtATime(CoroutineDispatcher dispatcher)
+      throws ReflectiveOperationException {
+    return (CoroutineDispatcher)
+        CoroutineDispatcher.class.getMethod("limitedParallelism", int.class).invoke(dispatcher, 1);
   }
 
   private static Job launch(Stage stage, CoroutineContext context, Step... steps) {

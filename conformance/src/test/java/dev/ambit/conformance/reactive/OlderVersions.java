@@ -1,13 +1,15 @@
 package dev.ambit.conformance.reactive;
 
+import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.testing.Jvm;
 import java.util.List;
 
-/** The leg with the library versions of Spring Boot 3.5. */
-final class OlderVersions {
-  static final List<String> LEG = List.of("boot-3.5");
-
-  private OlderVersions() {}
+/** A catalogue that is also played with the library versions of Spring Boot 3.5. */
+interface OlderVersions extends Catalogue {
+  @Override
+  default List<String> legs() {
+    return List.of("boot-3.5");
+  }
 
   /** Fails if the leg is being played, but a library's class did not come from it. */
   static void requireLoaded(Class<?> type) {

@@ -3,12 +3,11 @@ package dev.ambit.conformance.reactive;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static reactor.core.publisher.Sinks.EmitFailureHandler.FAIL_FAST;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
+import dev.ambit.conformance.reactive.TrampolineScenarios.Trampoline;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -30,17 +29,12 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Reactor's schedulers, and its hot and cached sources. */
-public final class ReactorCatalogue implements Catalogue {
+public final class ReactorCatalogue implements OlderVersions {
   private static final Duration MOMENT = Duration.ofMillis(2);
   private static final Duration NEVER = Duration.ofDays(1);
 
   /** A subject whose users end each chain with {@code contextCapture()}. */
   public interface CapturesContext {}
-
-  @Override
-  public List<String> legs() {
-    return OlderVersions.LEG;
-  }
 
   @Override
   public void addTo(Scenarios scenarios) {
@@ -132,30 +126,12 @@ public final class ReactorCatalogue implements Catalogue {
   }
 
   private static void addWorkers(Scenarios scenarios) {
-    scenarios.add(
-        "a trampolining worker that operations share",
-        stage -> {
-          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
-          Supplier<Scheduler.Worker> worker =
-              stage.lazy(() -> Schedulers.fromExecutor(pool, true).createWorker());
-          return turn -> {
-            turn.occupy(pool);
-            turn.asOther(other -> worker.get().schedule(other.wrap(other.heldProbe())));
-            stage.keep(worker.get().schedule(turn.wrap(turn.heldProbe())));
-          };
-        });
-    scenarios.add(
-        "the tasks of a disposed worker keep nothing",
-        stage -> {
-          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
-          return turn -> {
-            turn.occupy(pool);
-            Scheduler.Worker worker = Schedulers.fromExecutor(pool, true).createWorker();
-            stage.keep(worker.schedule(() -> {})).dispose();
-            stage.keep(worker.schedule(() -> {}));
-            stage.keep(worker.schedule(() -> {}));
-            worker.dispose();
-          };
+    TrampolineScenarios.addTo(
+        scenarios,
+        "a trampolining worker",
+        pool -> {
+          Scheduler.Worker worker = Schedulers.fromExecutor(pool, true).createWorker();
+          return new Trampoline(task -> worker.schedule(task)::dispose, worker::dispose);
         });
   }
 

@@ -2,24 +2,17 @@ package dev.ambit.conformance.reactive;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Stage;
-import java.util.List;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Reactor's {@code boundedElastic} on virtual threads, where one task's thread starts the next. */
-public final class ReactorVirtualCatalogue implements Catalogue {
+public final class ReactorVirtualCatalogue implements OlderVersions {
   @Override
   public int minimumJdk() {
     return 21;
-  }
-
-  @Override
-  public List<String> legs() {
-    return OlderVersions.LEG;
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.ambit.conformance.reactive;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.reactive.TrampolineScenarios.Trampoline;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Observable;
@@ -12,6 +14,7 @@ import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.observers.DisposableObserver;
+import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.subjects.BehaviorSubject;
@@ -20,7 +23,9 @@ import io.reactivex.rxjava3.subjects.ReplaySubject;
 import io.reactivex.rxjava3.subjects.SingleSubject;
 import io.reactivex.rxjava3.subjects.Subject;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -106,32 +111,30 @@ public final class RxJavaCatalogue implements Catalogue {
 
   private static void addWorkers(Scenarios scenarios) {
     for (boolean fair : new boolean[] {false, true}) {
-      scenarios.add(
-          "an executor's " + (fair ? "fair, interruptible " : "") + "worker that operations share",
-          stage -> {
-            Executor pool = stage.executor(Executors.newSingleThreadExecutor());
-            Supplier<Scheduler.Worker> worker =
-                stage.lazy(() -> Schedulers.from(pool, fair, fair).createWorker());
-            return turn -> {
-              turn.occupy(pool);
-              turn.asOther(
-                  other -> stage.keep(worker.get().schedule(other.wrap(other.heldProbe()))));
-              stage.keep(worker.get().schedule(turn.wrap(turn.heldProbe())));
-            };
+      TrampolineScenarios.addTo(
+          scenarios,
+          "an executor's " + (fair ? "fair, interruptible " : "") + "worker",
+          pool -> {
+            Scheduler.Worker worker = Schedulers.from(pool, fair, fair).createWorker();
+            return new Trampoline(
+                task -> unreported(() -> worker.schedule(task))::dispose, worker::dispose);
           });
     }
     scenarios.add(
-        "the tasks of a disposed worker keep nothing",
+        "a worker keeps nothing after a task has thrown, which stops it for good",
         stage -> {
-          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
-          return turn -> {
-            turn.occupy(pool);
-            Scheduler.Worker worker = Schedulers.from(pool).createWorker();
-            stage.keep(worker.schedule(() -> {})).dispose();
-            stage.keep(worker.schedule(() -> {}));
-            stage.keep(worker.schedule(() -> {}));
-            worker.dispose();
-          };
+          Queue<Runnable> drains = new ConcurrentLinkedQueue<>();
+          Scheduler.Worker worker = Schedulers.from(drains::add).createWorker();
+          stage.keep(
+              worker.schedule(
+                  () -> {
+                    throw new IllegalStateException();
+                  }));
+          stage.afterAllTurns(
+              () ->
+                  unreported(
+                      () -> assertThatIllegalStateException().isThrownBy(drains.remove()::run)));
+          return turn -> stage.keep(worker.schedule(() -> {}));
         });
     scenarios.add(
         "a trampoline that another operation is draining",
@@ -150,6 +153,16 @@ public final class RxJavaCatalogue implements Catalogue {
             stage.keep(worker.schedule(turn.wrap(turn.probe())));
           };
         });
+  }
+
+  /** Keeps RxJava from printing a failure that the scenario provokes. */
+  private static <T> T unreported(Supplier<T> body) {
+    RxJavaPlugins.setErrorHandler(failure -> {});
+    try {
+      return body.get();
+    } finally {
+      RxJavaPlugins.setErrorHandler(null);
+    }
   }
 
   private static void addSubjects(Scenarios scenarios) {

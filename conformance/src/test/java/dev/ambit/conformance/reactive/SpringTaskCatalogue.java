@@ -1,6 +1,5 @@
 package dev.ambit.conformance.reactive;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
@@ -21,12 +20,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
 /** Spring's task executors and schedulers. */
-public final class SpringTaskCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return OlderVersions.LEG;
-  }
-
+public final class SpringTaskCatalogue implements OlderVersions {
   @Override
   public void addTo(Scenarios scenarios) {
     OlderVersions.requireLoaded(SimpleAsyncTaskExecutor.class);

@@ -3,22 +3,15 @@ package dev.ambit.conformance.servers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 
 /** HikariCP. */
-public final class HikariCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class HikariCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add(

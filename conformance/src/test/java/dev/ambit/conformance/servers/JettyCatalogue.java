@@ -2,7 +2,6 @@ package dev.ambit.conformance.servers;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
@@ -32,12 +31,7 @@ import org.eclipse.jetty.util.thread.ThreadPool;
 import org.eclipse.jetty.util.thread.VirtualThreadPool;
 
 /** Jetty's pools and its server. */
-public final class JettyCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class JettyCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     PoolScenarios.addTo(

@@ -1,10 +1,8 @@
 package dev.ambit.conformance.servers;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -13,12 +11,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** The Kafka producer. */
-public final class KafkaCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class KafkaCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add(

@@ -11,6 +11,8 @@ import dev.ambit.conformance.harness.Result;
 import dev.ambit.conformance.harness.Result.Fault;
 import dev.ambit.conformance.harness.Run;
 import dev.ambit.conformance.harness.Subject;
+import dev.ambit.conformance.reactive.GuavaCatalogue;
+import dev.ambit.conformance.reactive.KotlinCatalogue;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
@@ -74,6 +76,8 @@ public class LibraryTableTest {
             new JettyCatalogue(),
             new NettyCatalogue(),
             new KafkaCatalogue(),
+            new KotlinCatalogue(),
+            new GuavaCatalogue(),
             new OkHttpCatalogue());
 
     Run run = play(jvm(catalogues).options("-javaagent:" + jar), AmbitOperations.class, catalogues);
@@ -95,6 +99,12 @@ public class LibraryTableTest {
               "io.netty.util.concurrent.DefaultPromise",
               "io.netty.util.HashedWheelTimer$HashedWheelTimeout",
               "org.apache.kafka.clients.producer.KafkaProducer$AppendCallbacks",
+              "kotlin.coroutines.jvm.internal.BaseContinuationImpl",
+              "kotlinx.coroutines.DispatchedTask",
+              "kotlinx.coroutines.ExecutorCoroutineDispatcherImpl",
+              "kotlinx.coroutines.internal.LimitedDispatcher",
+              "com.google.common.util.concurrent.SequentialExecutor$QueueWorker",
+              "okhttp3.Dispatcher",
               "okhttp3.internal.connection.RealCall$AsyncCall")) {
         Class.forName(name, false, ClassLoader.getSystemClassLoader());
       }

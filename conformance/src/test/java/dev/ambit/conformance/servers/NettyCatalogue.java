@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
@@ -44,12 +43,7 @@ import java.util.function.Supplier;
 
 /** Netty's executors, futures and timer. */
 @SuppressWarnings({"deprecation", "FutureReturnValueIgnored"}) // 4.2 deprecates what 4.1 needs.
-public final class NettyCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class NettyCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     PoolScenarios.addTo(scenarios, "NIO loop", NettyCatalogue::nioLoop);
@@ -66,6 +60,23 @@ public final class NettyCatalogue implements Catalogue {
             stopping(
                     stage, new NonStickyEventExecutorGroup(new UnorderedThreadPoolEventExecutor(1)))
                 .next());
+    scenarios.add(
+        "a non-sticky executor keeps nothing after shutdownNow of its pool",
+        stage ->
+            turn -> {
+              var pool = stopping(stage, new UnorderedThreadPoolEventExecutor(1));
+              EventExecutor ordered = stage.keep(new NonStickyEventExecutorGroup(pool).next());
+              turn.occupy(pool);
+              ordered.execute(() -> {});
+              pool.shutdownNow();
+            });
+    scenarios.add(
+        "an abandoned promise keeps nothing, though its listener refers to it",
+        stage ->
+            turn -> {
+              Promise<String> promise = ImmediateEventExecutor.INSTANCE.newPromise();
+              promise.addListener(listener(() -> promise.cancel(false)));
+            });
     tasks(scenarios);
     timers(scenarios);
     listeners(scenarios, "on a loop", NettyCatalogue::nioLoop);

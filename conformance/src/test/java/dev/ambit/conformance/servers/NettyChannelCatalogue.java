@@ -3,7 +3,6 @@ package dev.ambit.conformance.servers;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
@@ -28,17 +27,11 @@ import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
 import java.net.InetAddress;
 import java.net.SocketAddress;
-import java.util.List;
 import java.util.function.Supplier;
 
 /** Netty's channels, which operations share. */
 @SuppressWarnings("FutureReturnValueIgnored")
-public final class NettyChannelCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class NettyChannelCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add(

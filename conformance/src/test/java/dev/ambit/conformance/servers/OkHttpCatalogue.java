@@ -2,12 +2,11 @@ package dev.ambit.conformance.servers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Stage;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.URI;
-import java.util.List;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import okhttp3.Call;
@@ -18,12 +17,7 @@ import okhttp3.Request;
 import okhttp3.Response;
 
 /** OkHttp. */
-public final class OkHttpCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class OkHttpCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add(
@@ -58,6 +52,16 @@ public final class OkHttpCatalogue implements Catalogue {
             dispatcher.executorService().shutdown();
             turn.asOther(other -> calls.get().enqueue(callback(other.wrap(other.heldProbe()))));
           };
+        });
+    scenarios.add(
+        "calls that wait for one that shutdownNow has drained keep nothing",
+        stage -> {
+          ExecutorService pool = stage.executor(Executors.newFixedThreadPool(1, worker -> null));
+          Dispatcher dispatcher = new Dispatcher(pool);
+          dispatcher.setMaxRequests(1);
+          Supplier<Call> calls = calls(stage, WebServer.start(stage), dispatcher);
+          stage.afterAllTurns(() -> assertThat(pool.shutdownNow()).hasSize(1));
+          return turn -> calls.get().enqueue(callback(() -> {}));
         });
   }
 

@@ -4,7 +4,6 @@ import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -12,9 +11,6 @@ import java.util.function.Supplier;
 
 /** What every library's executor must do. */
 final class PoolScenarios {
-  /** The leg with the previous generation of each library of this package. */
-  static final List<String> OLDER = List.of("older-servers");
-
   /** Makes an executor with one thread, and has the stage stop it. */
   @FunctionalInterface
   interface Factory {

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.DAYS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
@@ -34,12 +33,7 @@ import org.apache.tomcat.util.threads.TaskQueue;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 
 /** Tomcat's executors and connectors. */
-public final class TomcatCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class TomcatCatalogue implements OlderServers {
   @Override
   public void addTo(Scenarios scenarios) {
     PoolScenarios.addTo(scenarios, "pool", stage -> pool(stage, new TaskQueue()));

@@ -1,6 +1,7 @@
 package dev.ambit.conformance.servers;
 
-import dev.ambit.conformance.harness.Catalogue;
+import static java.util.concurrent.TimeUnit.DAYS;
+
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.testing.Jdk;
@@ -9,19 +10,16 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.file.FileSystemOptions;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** Vert.x. */
-public final class VertxCatalogue implements Catalogue {
-  @Override
-  public List<String> legs() {
-    return PoolScenarios.OLDER;
-  }
-
+public final class VertxCatalogue implements OlderServers {
   @Override
   public List<String> jvmOptions(Jdk jdk) {
     return List.of("-Dvertx.disableDnsResolver=true");
@@ -35,6 +33,16 @@ public final class VertxCatalogue implements Catalogue {
         stage -> {
           Context context = start(stage).getOrCreateContext();
           return task -> context.executeBlocking(Executors.callable(task), true);
+        });
+    scenarios.add(
+        "ordered blocking tasks keep nothing after their pool is closed",
+        stage -> {
+          Vertx vertx = start(stage);
+          stage.keep(vertx.getOrCreateContext());
+          WorkerExecutor pool = vertx.createSharedWorkerExecutor("closed", 1);
+          pool.executeBlocking(() -> new CountDownLatch(1).await(1, DAYS), false);
+          stage.afterAllTurns(pool::close);
+          return turn -> pool.executeBlocking(() -> "never", true);
         });
     scenarios.add(
         "runOnContext and timers",
