@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,9 @@ public final class Pools {
 
   /** A handler of the user's may put the task in the queue itself, so that counts as an offer. */
   public static @Nullable Object rejecting(Collection<?> queue, Object task, Object handler) {
+    if (handler.getClass() == ThreadPoolExecutor.DiscardPolicy.class) {
+      Backlog.strand(task);
+    }
     return handler.getClass().getClassLoader() == null ? null : offering(queue, task);
   }
 
@@ -80,6 +84,7 @@ public final class Pools {
   }
 
   public static void polled(Collection<?> queue, @Nullable Object task) {
+    Backlog.strand(task);
     Ledger ledger = usedLedgerOf(queue);
     if (ledger != null && task != null) {
       ledger.removed(task);

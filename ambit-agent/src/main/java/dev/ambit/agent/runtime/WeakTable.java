@@ -66,6 +66,7 @@ final class WeakTable {
     if (value instanceof Frame
         || value instanceof Ticket
         || value instanceof Object[]
+        || value instanceof NettyPromises.Notes
         || value instanceof KotlinCoroutines.Parked) {
       sweepAfterNextCollection();
     }
