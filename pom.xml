@@ -164,6 +164,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Unlike Surefire, this plugin does not read the usual switch. -->
+            <skipTests>${skipTests}</skipTests>
             <useModulePath>false</useModulePath>
             <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           </configuration>

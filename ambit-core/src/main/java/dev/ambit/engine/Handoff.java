@@ -82,7 +82,7 @@ public final class Handoff {
   public static void exit(Cell cell, @Nullable Object saved) {
     if (saved instanceof Ticket holder) {
       try {
-        cell.switchTo(holder.takeOuter());
+        cell.switchTo(holder.outer());
       } finally {
         holder.endRun(cell);
       }

@@ -75,10 +75,8 @@ public final class Ticket {
     return held == operation;
   }
 
-  @Nullable Frame takeOuter() {
-    Frame cameFrom = outer;
-    outer = null;
-    return cameFrom;
+  @Nullable Frame outer() {
+    return outer;
   }
 
   /** Releases this ticket's hold, and first those of inner work that failed to release its own. */
@@ -96,6 +94,7 @@ public final class Ticket {
       boolean wasLast = operation.countDown();
       cell.running = top.enclosing;
       top.enclosing = null;
+      top.outer = null;
       top.held = null;
       if (wasLast) {
         operation.endUnlessHeld();

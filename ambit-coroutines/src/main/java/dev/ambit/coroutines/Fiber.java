@@ -81,7 +81,7 @@ public final class Fiber<R extends @Nullable Object> extends Coroutine implement
   Fiber(Callable<R> body, @Nullable Job<?> job) {
     requireVirtualThreads("Fiber");
     this.job = job;
-    this.thread = new FiberThread(requireNonNull(body, "body"));
+    this.thread = new FiberThread(this, requireNonNull(body, "body"));
   }
 
   static void requireVirtualThreads(String feature) {
@@ -236,7 +236,7 @@ public final class Fiber<R extends @Nullable Object> extends Coroutine implement
   private boolean suspendsDespite(CloseSignal signal) throws Throwable {
     thread.message = signal;
     thread.throwing = true;
-    thread.resume(this, false);
+    thread.resume(false);
     if (thread.throwing) {
       throw (Throwable) requireNonNull(thread.message);
     }
@@ -280,7 +280,7 @@ public final class Fiber<R extends @Nullable Object> extends Coroutine implement
       thread.throwing = thrown;
     }
     try {
-      thread.resume(this, again);
+      thread.resume(again);
     } catch (Throwable brokenSwitch) {
       // Where it broke is unknown, so the thread must never be trusted to run again.
       state = FAILED;

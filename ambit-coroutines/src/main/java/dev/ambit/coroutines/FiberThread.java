@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fiber's side of the switch: its virtual thread, and what passes to and from it. The thread and
  * its resumer take turns, and the fields belong to the one whose turn it is.
- *
- * <p>Between turns nothing here, and nothing of Ambit's on the thread's stack, refers to the {@link
- * Fiber}. So a fiber that was dropped can be noticed even if the JVM keeps its thread.
  */
 final class FiberThread implements Runnable {
   /** What the side that ends its turn passes on: at first the body's frame, at last its result. */
@@ -30,13 +27,13 @@ final class FiberThread implements Runnable {
   /** Null once it has ended. */
   private @Nullable Callable<?> body;
 
-  /** Null between turns. */
-  private @Nullable Fiber<?> fiber;
+  private final Fiber<?> fiber;
 
   /** During a turn, the thread that waits for it, directly or through other fibers. */
   private @Nullable Thread driver;
 
-  FiberThread(Callable<?> body) {
+  FiberThread(Fiber<?> fiber, Callable<?> body) {
+    this.fiber = fiber;
     this.body = body;
     Object inline = Host.INSTANCE.newInlineThread(this);
     this.thread = inline == null ? new ParkingThread(this) : inline;
@@ -72,15 +69,13 @@ final class FiberThread implements Runnable {
    * @param again whether the caller has resumed some fiber before, and has entered no monitor since
    *     that it still holds; the switch may then skip protecting the caller's monitors
    */
-  void resume(Fiber<?> owner, boolean again) {
-    fiber = owner;
+  void resume(boolean again) {
     driver = currentDriver();
     if (thread instanceof ParkingThread parking) {
       parking.resume();
     } else {
       ((InlineThread) thread).resume(again);
     }
-    fiber = null;
     driver = null;
   }
 
@@ -124,7 +119,7 @@ final class FiberThread implements Runnable {
     Cell cell = Cell.current();
     cell.switchTo((Frame) message);
     message = null;
-    cell.heldByResumer = (OperationState) requireNonNull(fiber).operation();
+    cell.heldByResumer = (OperationState) fiber.operation();
     cell.fiber = this;
   }
 

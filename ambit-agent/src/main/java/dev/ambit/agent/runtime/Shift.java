@@ -1,5 +1,6 @@
 package dev.ambit.agent.runtime;
 
+import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
 import java.util.Collection;
@@ -16,7 +17,9 @@ public final class Shift {
   private final @Nullable Runnable leaveLedger;
 
   private boolean inTask;
-  private @Nullable Object saved;
+  
+  /** Nearly always null, which costs the collector nothing to store, as a task's ticket would. */
+  private @Nullable Frame outer;
 
   private Shift(Collection<?> queue) {
     ledger = Pools.ledgerOf(queue);
@@ -68,17 +71,21 @@ public final class Shift {
     ThreadCell cell = shift.cell;
     Object token = cell.pending;
     cell.pending = null;
-    shift.saved = Handoff.enter(cell, token);
+    shift.outer = cell.frame;
+    Handoff.enter(cell, token);
     shift.inTask = true;
   }
 
   public static void leaveTask(Shift shift) {
     if (shift.inTask) {
-      Object saved = shift.saved;
+      Frame outer = shift.outer;
       shift.inTask = false;
-      shift.saved = null;
-      Handoff.exit(shift.cell, saved);
-      Ticket.endRunsInside(shift.cell, shift.enclosing);
+      shift.outer = null;
+      try {
+        shift.cell.switchTo(outer);
+      } finally {
+        Ticket.endRunsInside(shift.cell, shift.enclosing);
+      }
     }
   }
 
