@@ -69,6 +69,7 @@
     <warnings.flag>-Werror</warnings.flag>
     <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ambit -XepOpt:NullAway:JSpecifyMode=true</nullaway.flags>
 
+    <reactor.version>3.9.0</reactor.version>
     <asm.version>9.11.1</asm.version>
     <jetty.version>12.1.15</jetty.version>
     <junit.version>6.1.3</junit.version>

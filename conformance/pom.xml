@@ -168,7 +168,7 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
+      <version>${reactor.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

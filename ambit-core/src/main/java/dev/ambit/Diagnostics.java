@@ -1,5 +1,6 @@
 package dev.ambit;
 
+import dev.ambit.engine.Holders;
 import dev.ambit.engine.Host;
 import dev.ambit.engine.LiveOperations;
 import dev.ambit.engine.OperationState;
@@ -39,8 +40,8 @@ public final class Diagnostics {
               Duration.ofNanos(Math.max(0, now - operation.startNanos)),
               state,
               operation.isCancelled(),
-              operation.threads(),
-              operation.describeHolders()));
+              Holders.threads(operation),
+              Holders.describe(operation)));
     }
     live.sort(Comparator.comparing(LiveOperation::age).reversed());
     return List.copyOf(live);

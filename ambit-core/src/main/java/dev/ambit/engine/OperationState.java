@@ -81,7 +81,7 @@ public final class OperationState {
     return earlier == null ? ifNone : earlier;
   }
 
-  private List<Object> namedHolders() {
+  List<Object> namedHolders() {
     Ties known = ties;
     return known == null ? List.of() : known.namedHolders.snapshot();
   }
@@ -200,7 +200,7 @@ public final class OperationState {
   }
 
   private void forceEnd() {
-    String holders = describeHolders();
+    String holders = Holders.describe(this);
     if ((long) HOLDS.getAndSet(this, ENDED) >= 0) {
       Log.warn("Forcing the end of " + this + ", which is still held by " + holders, null);
       runCancellation();
@@ -220,12 +220,13 @@ public final class OperationState {
     } finally {
       leaveRegistry.run();
       LiveOperations.countEnd();
-      if (known == null && (known = tiesOr(Ties.ENDED)) != Ties.ENDED) {
-        // Another thread made them just now.
-        known.closeAll(this);
-      }
-      if (known != Ties.ENDED) {
-        known.announceEnd();
+      Ties last = known != null ? known : tiesOr(Ties.ENDED);
+      if (last != Ties.ENDED) {
+        if (known == null) {
+          // Another thread made them just now.
+          last.closeAll(this);
+        }
+        last.announceEnd();
       }
       leaveParent.run();
       leaveParent = NOTHING;
@@ -315,7 +316,11 @@ public final class OperationState {
 
   /** Returns whether anything but the owner holds it. */
   public boolean isHeld() {
-    return holds > (isClosed() ? 0 : 1);
+    return holdsOfOthers() > 0;
+  }
+
+  long holdsOfOthers() {
+    return holds - (isClosed() ? 0 : 1);
   }
 
   /** Returns whether the end has begun. */
@@ -327,17 +332,6 @@ public final class OperationState {
     return ties().ended.minimalCompletionStage();
   }
 
-  /** Returns the threads that the operation started and that still run, and others now in it. */
-  public List<Thread> threads() {
-    List<Thread> threads = Host.INSTANCE.threadsIn(this);
-    for (Object holder : namedHolders()) {
-      if (holder instanceof Thread thread && !threads.contains(thread)) {
-        threads.add(thread);
-      }
-    }
-    return threads;
-  }
-
   /** Logs the warning if it is due, and returns whether it may still become due. */
   boolean warnIfLingering(long patienceNanos) {
     if (!owesWarning || hasEnded()) {
@@ -347,45 +341,8 @@ public final class OperationState {
       return true;
     }
     owesWarning = false;
-    Log.warn(
-        "The "
-            + this
-            + " was closed "
-            + patienceNanos / 1_000_000_000
-            + " s ago and is still held by "
-            + describeHolders()
-            + ". Its services stay open until then. A thread that serves other operations too, such"
-            + " as a worker loop, must be created in the root: Scope.getRootScope().run(...)."
-            + " To bound the wait, use Operation.closeWithin.",
-        null);
+    Holders.warnOfLingering(this, patienceNanos);
     return false;
-  }
-
-  /** Says in words what holds the operation, apart from its owner. */
-  public String describeHolders() {
-    List<Object> named = namedHolders();
-    List<String> parts = new ArrayList<>();
-    for (Object holder : named) {
-      parts.add(holder instanceof Thread thread ? describe(thread) : holder.toString());
-    }
-    long tasks = holds - named.size() - (isClosed() ? 0 : 1);
-    if (tasks > 0) {
-      List<String> running = new ArrayList<>();
-      for (Thread thread : Host.INSTANCE.threadsIn(this)) {
-        if (!named.contains(thread)) {
-          running.add(describe(thread));
-        }
-      }
-      parts.add(
-          tasks
-              + " queued or running task(s)"
-              + (running.isEmpty() ? "" : " (on " + String.join(", ", running) + ")"));
-    }
-    return parts.isEmpty() ? "nothing" : String.join(", ", parts);
-  }
-
-  private static String describe(Thread thread) {
-    return "thread " + Log.quote(thread.getName().isEmpty() ? thread.toString() : thread.getName());
   }
 
   IllegalStateException endedError() {

@@ -12,6 +12,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -58,6 +59,8 @@ public final class Soak {
       pool(new LinkedBlockingQueue<>(200), new ThreadPoolExecutor.DiscardOldestPolicy());
   private final ThreadPoolExecutor array =
       pool(new ArrayBlockingQueue<>(64), new ThreadPoolExecutor.AbortPolicy());
+  private final ThreadPoolExecutor deque =
+      pool(new LinkedBlockingDeque<>(64), new ThreadPoolExecutor.AbortPolicy());
   private final ScheduledExecutorService scheduled = Executors.newScheduledThreadPool(1);
   private final ForkJoinPool forkJoin = new ForkJoinPool(2);
   private final Semaphore room = new Semaphore(IN_FLIGHT);
@@ -126,12 +129,13 @@ public final class Soak {
     for (int i = depth == 0 ? 0 : random.nextInt(3); i > 0; i--) {
       SplittableRandom own = random.split();
       Runnable task = () -> work(service, own, depth - 1);
+      ThreadPoolExecutor bounded = random.nextBoolean() ? array : deque;
       try {
         switch (random.nextInt(8)) {
           case 0 -> linked.execute(task);
-          case 1 -> array.execute(task);
+          case 1 -> bounded.execute(task);
           case 2 -> linked.submit(task).cancel(false);
-          case 3 -> array.submit(task).cancel(random.nextBoolean());
+          case 3 -> bounded.submit(task).cancel(random.nextBoolean());
           case 4 -> scheduled.execute(task);
           case 5 -> forkJoin.submit(task).cancel(false);
           case 6 -> CompletableFuture.runAsync(task, forkJoin);
@@ -162,8 +166,8 @@ public final class Soak {
     } else if (fault < 100) {
       Scope.Entry unused = new Scope().enter(); // Never closed.
     } else if (fault < 104) {
-      // The pool cannot see an array queue being cleared, and takes seconds to be sure of it.
-      (random.nextInt(100) == 0 ? array : linked).getQueue().clear();
+      // The pool cannot see a deque being cleared, and takes seconds to be sure of it.
+      (random.nextInt(100) == 0 ? deque : fault % 2 == 0 ? array : linked).getQueue().clear();
     }
   }
 }

@@ -17,6 +17,8 @@ final class LazyCacheHooks extends Table {
     shared(
         "java/util/logging/LogManager", "ensureLogManagerInitialized", "initializeGlobalHandlers");
     shared("jdk/internal/logger/LoggerFinderLoader", "service");
+    // No agent is shown a hidden class, so its initialiser can be reached only from outside.
+    shared("java/lang/invoke/MethodHandles$Lookup$ClassDefiner", "defineClass");
     shared("java/util/prefs/FileSystemPreferences", "getUserRoot", "getSystemRoot");
     shared("java/lang/management/ManagementFactory", "getPlatformMBeanServer");
     shared("java/sql/DriverManager", "ensureDriversInitialized");

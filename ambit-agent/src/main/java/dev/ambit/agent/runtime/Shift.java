@@ -17,7 +17,7 @@ public final class Shift {
   private final @Nullable Runnable leaveLedger;
 
   private boolean inTask;
-  
+
   /** Nearly always null, which costs the collector nothing to store, as a task's ticket would. */
   private @Nullable Frame outer;
 

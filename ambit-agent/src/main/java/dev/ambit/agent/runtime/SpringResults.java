@@ -1,7 +1,6 @@
 package dev.ambit.agent.runtime;
 
 import dev.ambit.engine.ScopeState;
-import java.lang.reflect.Constructor;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
@@ -15,16 +14,8 @@ public final class SpringResults {
         @Override
         @SuppressWarnings("unchecked") // The starter's class is of this type.
         protected Consumer<Object> computeValue(Class<?> hooked) {
-          // Joined at run time, so that the build's relocation leaves it alone.
-          String name = "dev.ambit.".concat("spring.JobResults");
-          try {
-            Constructor<?> make =
-                Class.forName(name, true, hooked.getClassLoader()).getDeclaredConstructor();
-            make.setAccessible(true);
-            return (Consumer<Object>) make.newInstance();
-          } catch (ReflectiveOperationException noStarter) {
-            return stage -> {};
-          }
+          Object results = SpringStarter.construct("JobResults", hooked);
+          return results == null ? stage -> {} : (Consumer<Object>) results;
         }
       };
 

@@ -77,7 +77,8 @@ public final class SpringStarter {
     }
   }
 
-  private static @Nullable Object construct(String name, Class<?> neighbour) {
+  /** Returns an object of one of the starter's classes, or null if there is no starter. */
+  static @Nullable Object construct(String name, Class<?> neighbour) {
     try {
       Constructor<?> constructor =
           Class.forName(PACKAGE + name, true, neighbour.getClassLoader()).getDeclaredConstructor();

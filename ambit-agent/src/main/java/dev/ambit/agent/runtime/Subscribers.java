@@ -126,10 +126,18 @@ public final class Subscribers {
 
   /** Enters the owner's scope unless that is current, and returns what {@link #leave} needs. */
   public static @Nullable Object signal(@Nullable Object owner) {
+    ThreadCell cell = ThreadCell.mine();
+    Frame current = cell.frame;
+    // Small enough to be inlined in every operator.
+    return owner == (current == null ? ScopeState.ROOT : current)
+        ? null
+        : enterIfOther(cell, owner);
+  }
+
+  private static @Nullable Object enterIfOther(ThreadCell cell, @Nullable Object owner) {
     if (!(owner instanceof Frame || owner instanceof WeakOwner)) {
       return null;
     }
-    ThreadCell cell = ThreadCell.mine();
     Frame frame = frameOf(owner);
     return Frame.scopeOf(frame) == Frame.scopeOf(cell.frame) ? null : enter(cell, frame);
   }

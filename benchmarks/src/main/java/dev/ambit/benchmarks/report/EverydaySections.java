@@ -1,5 +1,6 @@
 package dev.ambit.benchmarks.report;
 
+import dev.ambit.benchmarks.OrdinaryBenchmark;
 import dev.ambit.testing.Jdk;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,21 @@ import java.util.Objects;
 /** Everything else that users call. Each of these benchmarks has its own baseline beside it. */
 final class EverydaySections {
   private EverydaySections() {}
+
+  static void ordinary(Session session, Sheet sheet) {
+    sheet.table("Call", "No agent", "Ambit, root", "Root's cost", "Ambit, in a scope");
+    List<Subject> subjects = List.of(Subject.NOTHING, Subject.ROOT, Subject.SCOPE);
+    for (String name :
+        List.of("linkedQueue", "arrayQueue", "format", "fluxElement", "monoSubscription")) {
+      List<Figure> times = session.compare(OrdinaryBenchmark.class, name, Jdk.current(), subjects);
+      sheet.row(
+          "`" + name + "`",
+          times.get(0),
+          times.get(1),
+          Sheet.rootsCost(times.get(1), times.get(0)),
+          times.get(2));
+    }
+  }
 
   static Main.Section allIn(String pattern) {
     return (session, sheet) -> {

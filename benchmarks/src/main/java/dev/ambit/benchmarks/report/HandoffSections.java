@@ -61,15 +61,13 @@ final class HandoffSections {
         Figure otel = figures.next();
         Figure ttl = figures.next();
         double peerAdds = Figure.best(otel, ttl) - none.median();
-        long bytes = Math.round(root.bytes() - none.bytes());
+
         sheet.row(
             jdk.version(),
             "`" + name + "`",
             none,
             root,
-            Sheet.change(root.median(), none.median(), 2)
-                + ", "
-                + Sheet.verdict(bytes + " B", bytes <= 0),
+            Sheet.rootsCost(root, none),
             scope,
             operation,
             otel,

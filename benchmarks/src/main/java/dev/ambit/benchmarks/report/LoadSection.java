@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -57,7 +58,7 @@ final class LoadSection {
     }
 
     void measureRound() throws IOException {
-      double[] round = ask("4");
+      double[] round = ask("2");
       rates.add(round[0]);
       p99s.add(round[1]);
       lost += (int) round[2];
@@ -84,20 +85,26 @@ final class LoadSection {
     sheet.table(
         "Subject",
         "Requests a second",
-        "Of no propagation",
+        "Of no propagation, %",
         "p99, ms",
         "Heap for a request, bytes",
         "Lost",
         "Wrong");
-    double baseline = Figure.of(results.values().iterator().next().rates, 0).median();
+    List<Double> baseline = results.values().iterator().next().rates;
     results.forEach(
         (name, runs) -> {
-          Figure rate = Figure.of(runs.rates, 0);
-          double percent = 100 * rate.median() / baseline;
+          // Each round is set against the same round with no propagation.
+          Figure percent =
+              Figure.of(
+                  IntStream.range(0, baseline.size())
+                      .mapToObj(round -> 100 * runs.rates.get(round) / baseline.get(round))
+                      .toList(),
+                  0);
           sheet.row(
               name,
-              rate,
-              Sheet.verdict(Math.round(percent) + "%", percent >= 97 || !name.startsWith("Ambit")),
+              Figure.of(runs.rates, 0),
+              Sheet.verdict(
+                  percent.toString(), percent.median() >= 97 || !name.startsWith("Ambit")),
               Figure.of(runs.p99s, 0),
               runs.bytes,
               runs.lost,
@@ -112,7 +119,7 @@ final class LoadSection {
         runs.start();
         runs.ask(session.quick() ? "1" : "40");
       }
-      for (int round = 0; round < (session.quick() ? 1 : 7); round++) {
+      for (int round = 0; round < (session.quick() ? 1 : 16); round++) {
         for (Runs runs : subjects) {
           runs.measureRound();
         }

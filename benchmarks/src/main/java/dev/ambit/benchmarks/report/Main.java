@@ -38,6 +38,7 @@ public final class Main {
     sections.put("sizes", HandoffSections::sizes);
     sections.put("fieldless", HandoffSections::withoutFields);
     sections.put("scale", HandoffSections::scale);
+    sections.put("ordinary", EverydaySections::ordinary);
     sections.put("startup", StartupSection::hello);
     sections.put("spring", StartupSection::springBoot);
     sections.put("server", LoadSection::server);

@@ -83,7 +83,7 @@ record Session(boolean quick) {
   }
 
   private Collection<RunResult> run(String pattern, Subject subject, Jdk jdk, int forks) {
-    TimeValue iteration = TimeValue.milliseconds(quick ? 70 : 120);
+    TimeValue iteration = TimeValue.milliseconds(quick ? 70 : 150);
     try {
       return new Runner(
               new OptionsBuilder()

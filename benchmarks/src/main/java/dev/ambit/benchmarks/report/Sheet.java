@@ -45,6 +45,14 @@ final class Sheet {
     return verdict(String.format(Locale.ROOT, "%+.0f%%", percent), percent <= limitPercent);
   }
 
+  /** Gives what the agent adds to code in the root, in time and in bytes. */
+  static String rootsCost(Figure root, Figure withoutAgent) {
+    long bytes = Math.round(root.bytes() - withoutAgent.bytes());
+    return change(root.median(), withoutAgent.median(), 2)
+        + ", "
+        + verdict(bytes + " B", bytes <= 0);
+  }
+
   static String verdict(String figure, boolean met) {
     return met ? figure : figure + " **missed**";
   }

@@ -8,6 +8,7 @@ import dev.ambit.Scope;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -88,17 +89,21 @@ public final class Initialisers {
     }
   }
 
+  private static byte[] fileOf(Class<?> type) {
+    try (InputStream in =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Defines fresh copies of the classes above. */
   private static class Copier extends ClassLoader {
     Class<?> copy(Class<?> original, int version, boolean named) {
-      String file = "/" + original.getName().replace('.', '/') + ".class";
-      try (InputStream in = original.getResourceAsStream(file)) {
-        byte[] bytes = in.readAllBytes();
-        bytes[7] = (byte) version;
-        return defineClass(named ? original.getName() : null, bytes, 0, bytes.length);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      byte[] bytes = fileOf(original);
+      bytes[7] = (byte) version;
+      return defineClass(named ? original.getName() : null, bytes, 0, bytes.length);
     }
 
     @Override
@@ -158,6 +163,8 @@ public final class Initialisers {
       System.setProperty("probe", "scoped");
       Locale.setDefault(Locale.KOREA);
       Object inScope = seen();
+      classes.add(
+          MethodHandles.lookup().defineHiddenClass(fileOf(Plain.class), true).lookupClass());
       for (Class<?> type : classes) {
         assertThat(type.getField("SEEN").get(null))
             .as("%s, number %d", type, classes.indexOf(type))

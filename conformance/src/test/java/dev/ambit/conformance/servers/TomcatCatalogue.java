@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,7 +39,9 @@ public final class TomcatCatalogue implements OlderServers {
   public void addTo(Scenarios scenarios) {
     PoolScenarios.addTo(scenarios, "pool", stage -> pool(stage, new TaskQueue()));
     PoolScenarios.addTo(
-        scenarios, "pool with another queue", stage -> pool(stage, new ArrayBlockingQueue<>(8)));
+        scenarios, "pool with an array queue", stage -> pool(stage, new ArrayBlockingQueue<>(8)));
+    PoolScenarios.addTo(
+        scenarios, "pool with another queue", stage -> pool(stage, new LinkedBlockingDeque<>(8)));
     scenarios.add(
         "a task that starts a worker",
         stage ->

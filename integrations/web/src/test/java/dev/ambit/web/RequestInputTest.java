@@ -105,6 +105,18 @@ class RequestInputTest {
   }
 
   @Test
+  void aCopyDiffersOnlyInWhatWasReplaced() {
+    RequestInput input = RequestInput.builder().query(one("q")).build().withUri("/old");
+
+    RequestInput copy = input.withMethod("PUT").withUri("/new");
+
+    assertThat(List.of(copy.method(), copy.uri(), input.uri()))
+        .containsExactly("PUT", "/new", "/old");
+    assertThat(input.method()).isNotEqualTo("PUT");
+    assertThat(copy.query()).isEqualTo(input.query());
+  }
+
+  @Test
   void mergedViewIsASnapshot() {
     RequestInput input = RequestInput.builder().query(one("q")).form(one("f")).build();
 
