@@ -14,7 +14,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -36,31 +35,16 @@ public abstract class CoreFixture {
 
   private final BlockingQueue<LogRecord> warnings = new LinkedBlockingQueue<>();
   private final List<ExecutorService> pools = new ArrayList<>();
-  private final Handler handler =
-      new Handler() {
-        @Override
-        public void publish(LogRecord warning) {
-          warnings.add(warning);
-        }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
-      };
 
   @BeforeEach
   final void catchWarnings() {
-    LOGGER.setUseParentHandlers(false);
-    LOGGER.addHandler(handler);
+    LOGGER.setFilter(warning -> !warnings.add(warning));
   }
 
   @AfterEach
   final void checkInvariants() {
     pools.forEach(ExecutorService::shutdownNow);
-    LOGGER.removeHandler(handler);
-    LOGGER.setUseParentHandlers(true);
+    LOGGER.setFilter(null);
     assertThat(Scope.getCurrent()).isSameAs(ROOT);
     assertThat(warnings).extracting(LogRecord::getMessage).isEmpty();
   }

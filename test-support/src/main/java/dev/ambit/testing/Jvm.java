@@ -114,9 +114,15 @@ public final class Jvm {
     return builder;
   }
 
-  private boolean awaitOrKill(Process process) {
+  /** A JVM that hangs is first asked for its threads' stacks, which it adds to its output. */
+  private boolean awaitOrKill(Process process) throws IOException {
     try {
-      return process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      if (!ended && File.separatorChar == '/') {
+        new ProcessBuilder("sh", "-c", "kill -QUIT " + process.pid()).start().waitFor();
+        process.waitFor(2, TimeUnit.SECONDS);
+      }
+      return ended;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new AssertionError("Interrupted while waiting for " + this, e);

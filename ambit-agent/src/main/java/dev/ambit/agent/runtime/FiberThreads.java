@@ -116,6 +116,8 @@ final class FiberThreads {
 
     private void takeTwoTurns(Thread resumer) {
       fibersThread = Thread.currentThread();
+      // So that the check covers what such a thread must do, and no fiber has to link that.
+      ThreadCell.mine().keptByJvm = true;
       do {
         if (fibersThread != resumer && InlineSwitch.carrier() == resumer) {
           goodTurns++;

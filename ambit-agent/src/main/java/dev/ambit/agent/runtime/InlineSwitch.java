@@ -194,7 +194,9 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
 
   @Override
   public boolean suspend() {
-    becomeCollectable();
+    while (isKeptByJvm()) {
+      becomeCollectable();
+    }
     if (endTurn()) {
       // Unlike park, this ignores interrupts and permits, and fails where park would block.
       Jdk.STATE.setRelease(thread, Jdk.PARKING);
@@ -222,19 +224,20 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
   /**
    * Calling any agent's transformer gives a thread a native record, which keeps the thread, and so
    * its stack and scope, until it ends. So before such a thread waits for a turn that may never
-   * come, it tells the JVM's tool interface that it has ended and started again. A debugger would
-   * lose its place at that, and keeps every thread anyway.
+   * come, it tells the JVM's tool interface that it has ended and started again.
    */
   private void becomeCollectable() {
-    ThreadCell cell = ThreadCell.mine();
-    while (cell.keptByJvm && !Jdk.DEBUGGED) {
-      cell.keptByJvm = false;
-      try {
-        Jdk.END_AND_START.invokeExact(thread);
-      } catch (Throwable failure) {
-        throw unchecked(failure);
-      }
+    ThreadCell.mine().keptByJvm = false;
+    try {
+      Jdk.END_AND_START.invokeExact(thread);
+    } catch (Throwable failure) {
+      throw unchecked(failure);
     }
+  }
+
+  /** A debugger would lose its place at {@link #becomeCollectable}, and keeps threads anyway. */
+  private static boolean isKeptByJvm() {
+    return ThreadCell.mine().keptByJvm && !Jdk.DEBUGGED;
   }
 
   /** Returns whether the resumer is the carrier, and so cannot go on until the thread yields. */
@@ -253,10 +256,12 @@ final class InlineSwitch implements InlineThread, Executor, Runnable {
     boolean interrupted = false;
     while ((resumer != null) != fibers) {
       interrupted |= Thread.interrupted();
-      if (fibers) {
+      if (fibers && isKeptByJvm()) {
+
         becomeCollectable();
+      } else {
+        LockSupport.park(this);
       }
-      LockSupport.park(this);
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
