@@ -1,5 +1,6 @@
 package dev.ambit.coroutines;
 
+import dev.ambit.engine.Background;
 import dev.ambit.engine.Handoff;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunQueue {
   private static final int BATCH = 128;
+  private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   final ScheduledExecutorService executor;
   final ScopeChanges scopeChanges = new ScopeChanges();
@@ -33,6 +35,11 @@ final class RunQueue {
 
   private final Queue<Job<?>> ready = new ArrayDeque<>();
   private @Nullable Job<?> running;
+
+  /** Whether a batch waits on the executor. Whoever clears this takes over from its submitter. */
+  private final AtomicBoolean submitted = new AtomicBoolean();
+
+  private final AtomicBoolean watched = new AtomicBoolean();
 
   /** The executor's thread, as last seen. */
   private volatile @Nullable Thread thread;
@@ -82,7 +89,9 @@ final class RunQueue {
   private void submit() {
     Object saved = Handoff.enterRoot();
     try {
+      submitted.set(true);
       executor.execute(batch);
+      watch();
     } catch (RejectedExecutionException refusal) {
       abandonAll(refusal);
     } finally {
@@ -90,7 +99,26 @@ final class RunQueue {
     }
   }
 
+  /** {@code shutdownNow} takes a batch off the executor without a word, so a timer looks out. */
+  private void watch() {
+    if (submitted.get() && !watched.get() && watched.compareAndSet(false, true)) {
+      Background.after(WATCH_NANOS, this::checkExecutor);
+    }
+  }
+
+  private void checkExecutor() {
+    watched.set(false);
+    if (executor.isTerminated()) {
+      abandonAll(new RejectedExecutionException("The loop's executor was shut down."));
+    } else {
+      watch();
+    }
+  }
+
   private void runBatch() {
+    if (!submitted.getAndSet(false)) {
+      return;
+    }
     thread = FiberThread.currentDriver();
     try {
       boolean again = false;
@@ -143,6 +171,9 @@ final class RunQueue {
 
   /** With no executor left, the coroutines clean up on the thread that found that out. */
   private void abandonAll(RejectedExecutionException refusal) {
+    if (!submitted.getAndSet(false)) {
+      return;
+    }
     thread = FiberThread.currentDriver();
     do {
       for (Job<?> job; (job = next()) != null; ) {

@@ -27,6 +27,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +47,40 @@ abstract class LoopCases extends Scopes {
     @Override
     void stop() {
       executor.shutdownNow();
+    }
+
+    @Test
+    void coroutinesWhoseTurnShutdownNowTookAreClosedAndLetGo() throws Exception {
+      Loop loop = new Loop(executor);
+      CompletableFuture<String> later = new CompletableFuture<>();
+      CompletableFuture<String> waiting = loop.go(() -> Loop.await(later));
+      loop.go(() -> null).join();
+      CountDownLatch blocked = new CountDownLatch(1);
+      Future<?> blocker =
+          executor.submit(
+              () -> {
+                blocked.countDown();
+                return new CompletableFuture<>().get();
+              });
+      blocked.await();
+      Operation job = Operation.start("job");
+      CompletableFuture<Boolean> ready = job.scope().call(() -> loop.go(() -> log.add("ran")));
+      job.close();
+      assertThat(job.isHeld()).isTrue();
+
+      List<Future<Throwable>> failures =
+          List.of(
+              ready.handle((value, thrown) -> thrown), waiting.handle((value, thrown) -> thrown));
+      stop();
+      later.complete("late");
+
+      for (Future<Throwable> failure : failures) {
+        assertThat(failure.get(60, TimeUnit.SECONDS))
+            .isInstanceOf(RejectedExecutionException.class);
+      }
+      job.whenEnded().toCompletableFuture().get(60, TimeUnit.SECONDS);
+      assertThat(log).isEmpty();
+      assertThatThrownBy(blocker::get).hasCauseInstanceOf(InterruptedException.class);
     }
   }
 
