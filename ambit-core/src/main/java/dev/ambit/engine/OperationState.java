@@ -247,10 +247,10 @@ public final class OperationState {
 
   /**
    * Closes a coroutine at the end, before any other resource, and returns what {@link
-   * #withdrawCoroutine} needs; or returns null if it is too late.
+   * #withdrawCoroutine} needs; or returns null if the end has begun.
    */
   public @Nullable Object closeCoroutineAtEnd(AutoCloseable coroutine) {
-    return ties().coroutines.add(coroutine);
+    return hasEnded() ? null : ties().coroutines.add(coroutine);
   }
 
   /** Undoes {@link #closeCoroutineAtEnd}. */

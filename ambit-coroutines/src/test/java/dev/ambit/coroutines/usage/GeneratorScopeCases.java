@@ -334,6 +334,28 @@ class GeneratorScopeCases extends Scopes {
   }
 
   @Test
+  void aGeneratorMadeDuringTheEndWorksAsOneMadeAfterIt() {
+    Operation job = Operation.start("job");
+    Runnable late = () -> log.add(Generator.<String>of(out -> out.emit("late")).next());
+    Generator<String> open =
+        job.scope()
+            .call(
+                () ->
+                    Generator.of(
+                        out -> {
+                          try {
+                            out.emit("first");
+                          } finally {
+                            late.run();
+                          }
+                        }));
+    open.next();
+    job.close();
+    job.scope().run(late);
+    assertThat(log).containsExactly("late", "late");
+  }
+
+  @Test
   void aStepHoldsTheOperationAndItsElementIsDelivered() {
     Operation job = Operation.start("job");
     Generator<String> generator =

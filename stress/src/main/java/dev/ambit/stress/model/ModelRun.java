@@ -9,6 +9,8 @@ import java.util.concurrent.TimeoutException;
  * Checks a number of programs against the model. The arguments are that number and the first seed.
  */
 public final class ModelRun {
+  private static volatile long running;
+
   private ModelRun() {}
 
   public static void main(String[] arguments) {
@@ -17,6 +19,7 @@ public final class ModelRun {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
           if (!(failure instanceof Execution.Planned)) {
+            System.err.println("Seed " + running + " threw.");
             failure.printStackTrace();
             Runtime.getRuntime().halt(2);
           }
@@ -24,6 +27,7 @@ public final class ModelRun {
     Routes routes = new Routes();
     long reads = 0;
     for (long seed = first; seed < first + programs; seed++) {
+      running = seed;
       List<Step> program = ProgramMaker.make(seed);
       Map<Integer, Seen> expected = Model.predict(program);
       Object observed;
