@@ -73,6 +73,13 @@ public class HandoffBenchmark {
 
   // Workers exist before any context does, so that none can inherit one.
   private static ThreadPoolExecutor started(ThreadPoolExecutor pool) {
+    // Daemons, or JMH would wait half a minute for them after a subject has failed.
+    pool.setThreadFactory(
+        worker -> {
+          Thread thread = new Thread(worker);
+          thread.setDaemon(true);
+          return thread;
+        });
     pool.prestartAllCoreThreads();
     return pool;
   }

@@ -32,7 +32,7 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write shows as a round that times out.
 public final class LoadClient {
-  static final int CONNECTIONS = 10_000;
+  static final int CONNECTIONS = Integer.getInteger("connections", 10_000);
 
   private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
   private final List<Connection> connections = new ArrayList<>();

@@ -16,7 +16,8 @@ final class EverydaySections {
     List<Subject> subjects = List.of(Subject.NOTHING, Subject.ROOT, Subject.SCOPE);
     for (String name :
         List.of("linkedQueue", "arrayQueue", "format", "fluxElement", "monoSubscription")) {
-      List<Figure> times = session.compare(OrdinaryBenchmark.class, name, Jdk.current(), subjects);
+      List<Figure> times =
+          session.withLongWarmUp().compare(OrdinaryBenchmark.class, name, Jdk.current(), subjects);
       sheet.row(
           "`" + name + "`",
           times.get(0),
@@ -31,7 +32,7 @@ final class EverydaySections {
       List<Map<String, Figure>> byJdk = new ArrayList<>();
       List<String> headings = new ArrayList<>(List.of("Benchmark"));
       for (Jdk jdk : session.jdks()) {
-        byJdk.add(session.measureAll(pattern, Subject.ROOT, jdk));
+        byJdk.add(session.withLongWarmUp().measureAll(pattern, Subject.ROOT, jdk));
         headings.add("JDK " + jdk.version());
       }
       headings.add("Bytes allocated");

@@ -20,8 +20,6 @@ import java.util.stream.Stream;
  * rounds, so that a drift of the machine reaches all.
  */
 final class LoadSection {
-  private static final Subject HEAP =
-      Subject.NOTHING.with("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
 
   private LoadSection() {}
 
@@ -39,13 +37,21 @@ final class LoadSection {
     private final Deque<Process> processes = new ArrayDeque<>();
 
     Runs(Subject subject) {
-      this.subject = subject.with(HEAP.options().toArray(String[]::new));
+      this.subject = subject;
     }
 
-    void start() throws IOException {
-      processes.add(subject.command(Jdk.current(), LoadServer.class).start());
+    void start(Session session) throws IOException {
+      String[] options = {
+        "-Xms1g",
+        "-Xmx1g",
+        "-XX:+AlwaysPreTouch",
+        "-XX:+UseG1GC",
+        "-Dconnections=" + (session.quick() ? 1_000 : 10_000)
+      };
+      processes.add(subject.with(options).command(Jdk.current(), LoadServer.class).start());
       String port = processes.getLast().inputReader().readLine();
-      ProcessBuilder client = HEAP.command(Jdk.current(), LoadClient.class);
+      ProcessBuilder client =
+          Subject.NOTHING.with(options).command(Jdk.current(), LoadClient.class);
       client.command().add(port);
       processes.add(client.start());
     }
@@ -79,7 +85,7 @@ final class LoadSection {
     results.put("Ambit, with `ScopeFilter`", new Runs(Subject.SCOPE.with("-Dfilter=true")));
     results.put("OpenTelemetry", new Runs(Subject.OTEL_AGENT));
     results.put("TTL", new Runs(Subject.TTL_AGENT));
-    for (int fork = 0; fork < session.forks(); fork++) {
+    for (int fork = 0; fork < (session.quick() ? 1 : 2); fork++) {
       runTogether(session, results.values());
     }
     sheet.table(
@@ -116,7 +122,7 @@ final class LoadSection {
       throws IOException, InterruptedException {
     try {
       for (Runs runs : subjects) {
-        runs.start();
+        runs.start(session);
         runs.ask(session.quick() ? "1" : "40");
       }
       for (int round = 0; round < (session.quick() ? 1 : 16); round++) {

@@ -24,12 +24,21 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /** How long to measure, and the running of one JMH benchmark. */
-record Session(boolean quick) {
+record Session(boolean quick, int warmUps) {
   private static final Path LOG = Jvm.projectRoot().resolve("benchmarks/target/jmh.log");
 
   /** Touched beforehand, or the first use of each page would be timed as part of allocation. */
   private static final List<String> HEAP =
       List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
+
+  Session(boolean quick) {
+    this(quick, quick ? 3 : 7);
+  }
+
+  /** Returns a session for benchmarks with much code, which takes longer to compile. */
+  Session withLongWarmUp() {
+    return quick ? this : new Session(false, 2 * warmUps);
+  }
 
   /** Returns the newest JDK, and in a full run the oldest too. */
   List<Jdk> jdks() {
@@ -45,7 +54,7 @@ record Session(boolean quick) {
   }
 
   /** Returns how many JVMs each figure comes from. */
-  int forks() {
+  private int forks() {
     return quick ? 1 : 3;
   }
 
@@ -95,7 +104,7 @@ record Session(boolean quick) {
                       Stream.concat(HEAP.stream(), subject.options().stream())
                           .toArray(String[]::new))
                   .forks(forks)
-                  .warmupIterations(quick ? 3 : 5)
+                  .warmupIterations(warmUps)
                   .warmupTime(iteration)
                   .measurementIterations(quick ? 2 : 3)
                   .measurementTime(iteration)
