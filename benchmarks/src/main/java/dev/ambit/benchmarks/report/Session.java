@@ -71,7 +71,7 @@ record Session(boolean quick, int warmUps) {
       for (int i = 0; i < subjects.size(); i++) {
         // A subject that lost its context once is not asked again.
         if (results.get(i).size() == fork) {
-          results.get(i).addAll(run(pattern, subjects.get(i), jdk, 1));
+          results.get(i).addAll(run(pattern, subjects.get(i), jdk));
         }
       }
     }
@@ -84,14 +84,18 @@ record Session(boolean quick, int warmUps) {
    * Runs each benchmark that matches, and returns those that ran, by class, method and parameters.
    */
   Map<String, Figure> measureAll(String pattern, Subject subject, Jdk jdk) {
-    Map<String, Figure> figures = new TreeMap<>();
-    for (RunResult result : run(pattern, subject, jdk, forks())) {
-      figures.put(nameOf(result), figureOf(List.of(result)));
+    Map<String, List<RunResult>> results = new TreeMap<>();
+    for (int fork = 0; fork < forks(); fork++) {
+      for (RunResult result : run(pattern, subject, jdk)) {
+        results.computeIfAbsent(nameOf(result), unused -> new ArrayList<>()).add(result);
+      }
     }
+    Map<String, Figure> figures = new TreeMap<>();
+    results.forEach((name, forks) -> figures.put(name, figureOf(forks)));
     return figures;
   }
 
-  private Collection<RunResult> run(String pattern, Subject subject, Jdk jdk, int forks) {
+  private Collection<RunResult> run(String pattern, Subject subject, Jdk jdk) {
     TimeValue iteration = TimeValue.milliseconds(quick ? 70 : 150);
     try {
       return new Runner(
@@ -103,7 +107,7 @@ record Session(boolean quick, int warmUps) {
                   .jvmArgs(
                       Stream.concat(HEAP.stream(), subject.options().stream())
                           .toArray(String[]::new))
-                  .forks(forks)
+                  .forks(1)
                   .warmupIterations(warmUps)
                   .warmupTime(iteration)
                   .measurementIterations(quick ? 2 : 3)
