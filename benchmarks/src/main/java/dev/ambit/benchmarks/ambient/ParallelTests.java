@@ -3,6 +3,7 @@ package dev.ambit.benchmarks.ambient;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Times 200 tests that set process-wide state, under {@code ResourceLock} without the agent and
@@ -11,21 +12,15 @@ import java.util.Arrays;
  */
 public final class ParallelTests {
   private static final int THREADS = 16;
-  private static final int[] WAITS_MILLIS = {0, 10, 50};
 
   private ParallelTests() {}
 
-  /** Prints a Markdown table of medians. The optional argument is the number of rounds. */
-  public static void main(String[] arguments) {
-    System.out.print(table(arguments.length == 0 ? 5 : Integer.parseInt(arguments[0])));
-  }
-
   /** Measures, and returns the table. */
-  public static String table(int rounds) {
+  public static String table(int rounds, List<Integer> waitsMillis) {
     StringBuilder table =
         new StringBuilder("| Each test waits, ms | `@ResourceLock`, ms | `@Scoped`, ms |\n");
     table.append("|---|---|---|\n");
-    for (int wait : WAITS_MILLIS) {
+    for (int wait : waitsMillis) {
       long[] locked = new long[rounds];
       long[] scoped = new long[rounds];
       for (int round = 0; round < rounds; round++) {

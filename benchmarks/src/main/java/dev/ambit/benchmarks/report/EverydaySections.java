@@ -15,7 +15,7 @@ final class EverydaySections {
     sheet.table("Call", "No agent", "Ambit, root", "Root's cost", "Ambit, in a scope");
     List<Subject> subjects = List.of(Subject.NOTHING, Subject.ROOT, Subject.SCOPE);
     for (String name :
-        List.of("linkedQueue", "arrayQueue", "format", "fluxElement", "monoSubscription")) {
+        session.some("linkedQueue", "arrayQueue", "format", "fluxElement", "monoSubscription")) {
       List<Figure> times =
           session.withLongWarmUp().compare(OrdinaryBenchmark.class, name, Jdk.current(), subjects);
       sheet.row(

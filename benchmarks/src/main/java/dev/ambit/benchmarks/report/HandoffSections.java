@@ -80,7 +80,7 @@ final class HandoffSections {
 
   static void sizes(Session session, Sheet sheet) {
     sheet.table("Values", "`ScopeLocal`s", "`TaskLocal`s", "OpenTelemetry", "TTL");
-    for (int values : List.of(1, 64)) {
+    for (int values : session.some(1, 64)) {
       List<Object> cells = new ArrayList<>(List.of(values));
       List<Subject> subjects =
           Stream.of(Subject.SCOPE, Subject.TASK, Subject.OTEL_AGENT, Subject.TTL_AGENT)
@@ -94,7 +94,7 @@ final class HandoffSections {
   static void withoutFields(Session session, Sheet sheet) {
     sheet.table("Hand-off", "Ambit, without fields");
     Subject subject = Subject.withoutFields();
-    for (String name : List.of("execute", "submit", "runAsync", "dependentStage", "fork")) {
+    for (String name : session.some("execute", "submit", "runAsync", "dependentStage", "fork")) {
       sheet.row(
           "`" + name + "`", session.measure(HandoffBenchmark.class, name, subject, Jdk.current()));
     }
@@ -102,7 +102,7 @@ final class HandoffSections {
 
   static void scale(Session session, Sheet sheet) throws IOException {
     sheet.table("Live scopes", "Hand-off, ns", "Bytes for each scope with four values");
-    for (int live : List.of(100_000, 1_000_000)) {
+    for (int live : session.some(100_000, 1_000_000)) {
       Subject subject = Subject.SCOPE.with("-Dlive=" + live, "-Xms2g", "-Xmx2g");
       Process sizer = subject.command(Jdk.current(), ScaleBenchmark.class).start();
       double bytes = Double.parseDouble(sizer.inputReader().readLine());

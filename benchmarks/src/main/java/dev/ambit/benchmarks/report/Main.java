@@ -46,7 +46,9 @@ public final class Main {
     sections.put("coroutines", EverydaySections.allIn("\\.coroutines\\."));
     sections.put(
         "tests",
-        (session, sheet) -> sheet.line(ParallelTests.table(session.quick() ? 1 : 3).strip()));
+        (session, sheet) ->
+            sheet.line(
+                ParallelTests.table(session.quick() ? 1 : 3, session.some(0, 10, 50)).strip()));
     return sections;
   }
 

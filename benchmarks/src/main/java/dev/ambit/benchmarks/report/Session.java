@@ -53,6 +53,16 @@ record Session(boolean quick, int warmUps) {
     return quick || jdk.version() != Jdk.current().version() ? List.of(4) : List.of(1, 4, 64);
   }
 
+  /** Returns the cases of a lesser table: all of them, or in a quick run the first. */
+  @SafeVarargs
+  final <T> List<T> some(T first, T... others) {
+    List<T> cases = new ArrayList<>(List.of(first));
+    for (int i = 0; !quick && i < others.length; i++) {
+      cases.add(others[i]);
+    }
+    return cases;
+  }
+
   /** Returns how many JVMs each figure comes from. */
   private int forks() {
     return quick ? 1 : 3;
