@@ -271,9 +271,30 @@ public final class ForkJoinCatalogue implements Catalogue {
     CountDownLatch two = new CountDownLatch(2);
     return () -> {
       two.countDown();
-      Waits.await(two);
+      awaitManaged(two);
       probe.run();
     };
+  }
+
+  /** A pool promises another thread for queued work only if it is told that this one blocks. */
+  private static void awaitManaged(CountDownLatch latch) {
+    try {
+      ForkJoinPool.managedBlock(
+          new ForkJoinPool.ManagedBlocker() {
+            @Override
+            public boolean block() {
+              Waits.await(latch);
+              return true;
+            }
+
+            @Override
+            public boolean isReleasable() {
+              return latch.getCount() == 0;
+            }
+          });
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static ForkJoinTask<Void> action(Runnable body) {
