@@ -75,8 +75,13 @@ class ServletInputTest extends OnEachContainer {
 
   /** Has the container reuse its objects for other requests, and returns the first one's input. */
   private RequestInput inputAfterRecycling() throws Exception {
+    // The form must be read: Jetty may drop, unannounced, a connection whose body was left unread.
+    server.route(
+        "/next",
+        (request, response) -> response.getWriter().print(RequestInput.getCurrent().merged()));
     for (int i = 0; i < 3; i++) {
-      send(post("/other?q=other", FORM, "f=other").header("Cookie", "c=other"));
+      assertThat(send(post("/next?q=next", FORM, "f=next").header("Cookie", "c=next")).body())
+          .isEqualTo("{q=[next], f=[next]}");
     }
     return await(operation).scope().call(RequestInput::getCurrent);
   }
