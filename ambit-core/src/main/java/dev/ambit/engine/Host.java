@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What the engine needs from its surroundings, and does differently under the agent. */
 public abstract class Host {
   /** Raise this whenever a signature of this package that other packages use changes. */
-  public static final int LINKAGE = 2;
+  public static final int LINKAGE = 3;
 
   /** Whether this is the agent's copy of the engine. */
   public static final boolean AGENT = Host.class.getModule() == Object.class.getModule();

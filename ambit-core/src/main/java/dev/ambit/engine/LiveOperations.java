@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveOperations {
   private static final int STRIPES = 16;
-  private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private static final long PATIENCE_NANOS =
       TimeUnit.SECONDS.toNanos(Long.getLong("ambit.lingerWarningSeconds", 60));
 
   private static final List<Chain<Member>> MEMBERS = stripes();
   private static final ReferenceQueue<OperationState> FORGOTTEN = new ReferenceQueue<>();
-  private static final AtomicBoolean SWEEP_IS_DUE = new AtomicBoolean();
+  private static final Alarm SWEEP = new Alarm(TimeUnit.SECONDS.toNanos(1), LiveOperations::sweep);
   private static final LongAdder STARTED = new LongAdder();
   private static final LongAdder ENDED = new LongAdder();
 
@@ -92,13 +91,10 @@ public final class LiveOperations {
   }
 
   static void watchForLingering() {
-    if (!SWEEP_IS_DUE.get() && SWEEP_IS_DUE.compareAndSet(false, true)) {
-      Background.after(SWEEP_NANOS, LiveOperations::sweep);
-    }
+    SWEEP.set();
   }
 
-  private static synchronized void sweep() {
-    SWEEP_IS_DUE.set(false);
+  private static void sweep() {
     for (OperationState operation : snapshot()) {
       if (operation.warnIfLingering(PATIENCE_NANOS)) {
         watchForLingering();

@@ -1,6 +1,6 @@
 package dev.ambit.coroutines;
 
-import dev.ambit.engine.Background;
+import dev.ambit.engine.Alarm;
 import dev.ambit.engine.Handoff;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -39,7 +39,8 @@ final class RunQueue {
   /** Whether a batch waits on the executor. Whoever clears this takes over from its submitter. */
   private final AtomicBoolean submitted = new AtomicBoolean();
 
-  private final AtomicBoolean watched = new AtomicBoolean();
+  /** {@code shutdownNow} takes a batch off the executor without a word, so a timer looks out. */
+  private final Alarm watch = new Alarm(WATCH_NANOS, this::checkExecutor);
 
   /** The executor's thread, as last seen. */
   private volatile @Nullable Thread thread;
@@ -91,7 +92,7 @@ final class RunQueue {
     try {
       submitted.set(true);
       executor.execute(batch);
-      watch();
+      watch.set();
     } catch (RejectedExecutionException refusal) {
       abandonAll(refusal);
     } finally {
@@ -99,19 +100,11 @@ final class RunQueue {
     }
   }
 
-  /** {@code shutdownNow} takes a batch off the executor without a word, so a timer looks out. */
-  private void watch() {
-    if (submitted.get() && !watched.get() && watched.compareAndSet(false, true)) {
-      Background.after(WATCH_NANOS, this::checkExecutor);
-    }
-  }
-
   private void checkExecutor() {
-    watched.set(false);
     if (executor.isTerminated()) {
       abandonAll(new RejectedExecutionException("The loop's executor was shut down."));
-    } else {
-      watch();
+    } else if (submitted.get()) {
+      watch.set();
     }
   }
 

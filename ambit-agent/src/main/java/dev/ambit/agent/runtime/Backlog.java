@@ -1,6 +1,6 @@
 package dev.ambit.agent.runtime;
 
-import dev.ambit.engine.Background;
+import dev.ambit.engine.Alarm;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.OperationState;
@@ -8,11 +8,11 @@ import dev.ambit.engine.Ticket;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,7 @@ public final class Backlog {
   private static final class Watch extends WeakReference<Object> {
     private static final long AUDIT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final Queue<Watch> ALL = new ConcurrentLinkedQueue<>();
-    private static final AtomicBoolean AUDIT_IS_DUE = new AtomicBoolean();
+    private static final Alarm AUDIT = new Alarm(AUDIT_NANOS, Watch::auditAll);
 
     private final Backlog backlog;
 
@@ -68,22 +68,15 @@ public final class Backlog {
 
     static void begin(Object drain, Backlog backlog) {
       ALL.add(new Watch(drain, backlog));
-      scheduleAudit();
-    }
-
-    private static void scheduleAudit() {
-      if (!AUDIT_IS_DUE.get() && AUDIT_IS_DUE.compareAndSet(false, true)) {
-        Background.after(AUDIT_NANOS, Watch::auditAll);
-      }
+      AUDIT.set();
     }
 
     private static void auditAll() {
       try {
         ALL.removeIf(watch -> !watch.audit());
       } finally {
-        AUDIT_IS_DUE.set(false);
         if (!ALL.isEmpty()) {
-          scheduleAudit();
+          AUDIT.set();
         }
       }
     }
@@ -124,17 +117,16 @@ public final class Backlog {
 
   private static Backlog of(Object drain) {
     Attachment place = Attachment.of(drain);
-    if (place.get(drain) instanceof Backlog known) {
-      return known;
+    if (place.get(drain) == null) {
+      place.setIfAbsent(drain, new Backlog());
     }
-    synchronized (drain) {
-      Backlog backlog = place.get(drain) instanceof Backlog known ? known : new Backlog();
-      place.set(drain, backlog);
-      return backlog;
-    }
+    return (Backlog) Objects.requireNonNull(place.get(drain));
   }
 
-  /** Notes that a drain loop is about to go to its pool. */
+  /**
+   * Notes that a drain loop is about to go to its pool. Even the root's gets a backlog: if the pool
+   * loses it, the tasks that scopes queue later must find it stranded.
+   */
   static void submitting(Object drain) {
     Backlog backlog = of(drain);
     if (backlog.stranded) {

@@ -1,6 +1,6 @@
 package dev.ambit.agent.runtime;
 
-import dev.ambit.engine.Background;
+import dev.ambit.engine.Alarm;
 import dev.ambit.engine.Chain;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
@@ -53,6 +53,7 @@ final class Ledger {
   private final Chain<ThreadCell> workers = new Chain<>();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition offerSettled = lock.newCondition();
+  private final Alarm timer = new Alarm(AUDIT_NANOS, this::auditOnTimer);
 
   /** Until a scope uses the queue, the root's submissions get no entries. Set under the lock. */
   private volatile boolean used;
@@ -61,7 +62,6 @@ final class Ledger {
   private final IdentityHashMap<Object, ArrayDeque<Entry>> byTask = new IdentityHashMap<>();
   private long clock;
   private long claims;
-  private boolean auditScheduled;
 
   /** The entries that are queued or missing. Written under the lock. */
   private volatile int accepted;
@@ -346,20 +346,9 @@ final class Ledger {
         audit(null, null);
       }
     } finally {
-      lock.lock();
-      try {
-        auditScheduled = false;
-        scheduleAudit();
-      } finally {
-        lock.unlock();
+      if (accepted > 0) {
+        timer.set();
       }
-    }
-  }
-
-  private void scheduleAudit() {
-    if (!auditScheduled && accepted > 0) {
-      Background.after(AUDIT_NANOS, this::auditOnTimer);
-      auditScheduled = true;
     }
   }
 
@@ -401,7 +390,7 @@ final class Ledger {
       entry.missingSince = System.nanoTime();
     }
     accepted++;
-    scheduleAudit();
+    timer.set();
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.

@@ -20,7 +20,7 @@ public final class LinkedQueues {
    * taken, which an unknown subclass need not do.
    */
   public static void carryTokens(LinkedBlockingQueue<?> queue) {
-    IS_WORK_QUEUE.set(queue, true);
+    IS_WORK_QUEUE.setIfAbsent(queue, true);
   }
 
   static boolean carriesTokens(Object queue) {

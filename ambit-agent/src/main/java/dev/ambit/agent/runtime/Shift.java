@@ -18,7 +18,7 @@ public final class Shift {
 
   private boolean inTask;
 
-  /** Nearly always null, which costs the collector nothing to store, as a task's ticket would. */
+  /** Nearly always null. Storing what entering returns, a ticket, would cost a write barrier. */
   private @Nullable Frame outer;
 
   private Shift(Collection<?> queue) {

@@ -1,8 +1,6 @@
 package dev.ambit.agent.runtime;
 
 import dev.ambit.engine.Background;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Ticket;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -63,16 +61,13 @@ final class WeakTable {
   void put(Object key, Object value) {
     sweep();
     entries.put(new WeakKey(key, collected), value);
-    if (value instanceof Frame
-        || value instanceof Ticket
-        || value instanceof Object[]
-        || value instanceof NettyPromises.Notes
-        || value instanceof KotlinCoroutines.Parked) {
-      sweepAfterNextCollection();
-    }
+    sweepAfterNextCollection();
   }
 
-  /** Returns the value that the key has afterwards. */
+  /**
+   * Returns the value that the key has afterwards. Unlike {@link #put} it starts no thread, and a
+   * collected key's value stays until the next write: so the value must not keep a scope for long.
+   */
   Object putIfAbsent(Object key, Object value) {
     sweep();
     Object earlier = entries.putIfAbsent(new WeakKey(key, collected), value);

@@ -12,6 +12,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.Part;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
@@ -285,9 +286,8 @@ class ServletInputTest extends OnEachContainer {
         });
     List<Callable<Integer>> calls = new ArrayList<>();
     for (int i = 0; i < requests; i++) {
-      HttpRequest.Builder call =
-          post("/a?id=" + i, FORM, "id=" + i).header("Id", "" + i).header("Cookie", "id=" + i);
-      calls.add(() -> send(call).statusCode());
+      String id = Integer.toString(i);
+      calls.add(() -> postId(id));
     }
 
     ExecutorService clients = Executors.newFixedThreadPool(4);
@@ -301,6 +301,18 @@ class ServletInputTest extends OnEachContainer {
       clients.shutdown();
       workers.shutdown();
     }
+  }
+
+  /** Not with {@code HttpClient}, whose pool now and then closes a connection that is in use. */
+  private static int postId(String id) throws IOException {
+    HttpURLConnection call = (HttpURLConnection) server.uri("/a?id=" + id).toURL().openConnection();
+    call.setReadTimeout(60_000);
+    call.setRequestProperty("Content-Type", FORM);
+    call.setRequestProperty("Id", id);
+    call.setRequestProperty("Cookie", "id=" + id);
+    call.setDoOutput(true);
+    call.getOutputStream().write(("id=" + id).getBytes(UTF_8));
+    return call.getResponseCode();
   }
 
   @Test
