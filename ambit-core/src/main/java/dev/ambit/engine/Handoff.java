@@ -48,7 +48,7 @@ public final class Handoff {
     Ticket holder;
     if (token instanceof Ticket ticket) {
       frame = ticket.redeem();
-      holder = frame != null && ticket.beginRun(cell, frame) ? ticket : null;
+      holder = frame != null && ticket.beginRunUnlessCovered(cell, frame) ? ticket : null;
     } else {
       frame = (Frame) token;
       holder =

@@ -57,8 +57,22 @@ public final class Ticket {
     return ticket.beginRun(cell, frame) ? ticket : null;
   }
 
+  /**
+   * As {@link #beginRun}, but if the work that encloses this holds the same operation, as when a
+   * worker joins its own fork, gives up the ticket's hold at once. That cannot be the last.
+   */
+  boolean beginRunUnlessCovered(Cell cell, Frame redeemed) {
+    OperationState operation = held;
+    if (operation == null || cell.running == null || !cell.running.holds(operation)) {
+      return beginRun(cell, redeemed);
+    }
+    operation.countDown();
+    held = null;
+    return false;
+  }
+
   /** Returns whether the redeemer holds an operation, and if so puts the ticket on its cell. */
-  boolean beginRun(Cell cell, Frame redeemed) {
+  private boolean beginRun(Cell cell, Frame redeemed) {
     if (held == null) {
       held = OperationState.tryHold(redeemed);
       if (held == null) {
