@@ -1,5 +1,6 @@
 package dev.ambit.engine;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Hash tables of bindings: arrays whose length is a power of two, probed linearly. */
@@ -41,13 +42,18 @@ final class Bindings {
 
   /** Returns a table in which the key has the given binding, or none. The original is unchanged. */
   static @Nullable Binding[] with(@Nullable Binding[] table, Key key, @Nullable Binding binding) {
+    Binding atHome = table[key.hash & (table.length - 1)];
+    if (binding != null && table.length <= SMALLEST && (atHome == null || atHome.key == key)) {
+      // A small table may fill up, as searching all of it takes no time. Its length is a constant
+      // here, so the compiler copies it in line.
+      @Nullable Binding[] copy =
+          table.length == SMALLEST ? Arrays.copyOf(table, SMALLEST) : new Binding[SMALLEST];
+      copy[key.hash & (SMALLEST - 1)] = binding;
+      return copy;
+    }
     int index = indexOf(table, key);
     if (index < 0 && binding == null) {
       return table;
-    }
-    if (index < 0 && table.length == SMALLEST && table[key.hash & (SMALLEST - 1)] == null) {
-      // A small table may fill up, as searching all of it takes no time.
-      index = key.hash & (SMALLEST - 1);
     }
     if (index >= 0 && binding != null) {
       @Nullable Binding[] copy = table.clone();
