@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shift {
   private final ThreadCell cell = ThreadCell.mine();
+
+  // What the worker returns to after each task. Only a thread factory can make these non-null.
+  private final @Nullable Frame outer = cell.frame;
   private final @Nullable Ticket enclosing = cell.running;
+
   private final @Nullable Ledger ledger;
   private final @Nullable Runnable leaveLedger;
-
-  private boolean inTask;
-
-  /** Nearly always null. Storing what entering returns, a ticket, would cost a write barrier. */
-  private @Nullable Frame outer;
 
   private Shift(Collection<?> queue) {
     ledger = Pools.ledgerOf(queue);
@@ -70,22 +69,18 @@ public final class Shift {
   public static void enterTask(Shift shift) {
     ThreadCell cell = shift.cell;
     Object token = cell.pending;
-    cell.pending = null;
-    shift.outer = cell.frame;
+    if (token != null) {
+      cell.pending = null;
+    }
     Handoff.enter(cell, token);
-    shift.inTask = true;
   }
 
+  /** Does nothing outside a task. */
   public static void leaveTask(Shift shift) {
-    if (shift.inTask) {
-      Frame outer = shift.outer;
-      shift.inTask = false;
-      shift.outer = null;
-      try {
-        shift.cell.switchTo(outer);
-      } finally {
-        Ticket.endRunsInside(shift.cell, shift.enclosing);
-      }
+    try {
+      shift.cell.switchTo(shift.outer);
+    } finally {
+      Ticket.endRunsInside(shift.cell, shift.enclosing);
     }
   }
 
