@@ -59,8 +59,8 @@ public final class Soak {
       pool(new LinkedBlockingQueue<>(200), new ThreadPoolExecutor.DiscardOldestPolicy());
   private final ThreadPoolExecutor array =
       pool(new ArrayBlockingQueue<>(64), new ThreadPoolExecutor.AbortPolicy());
-  private final ThreadPoolExecutor deque =
-      pool(new LinkedBlockingDeque<>(64), new ThreadPoolExecutor.AbortPolicy());
+  private final ThreadPoolExecutor subclassed =
+      pool(new LinkedBlockingDeque<>(64) {}, new ThreadPoolExecutor.AbortPolicy());
   private final ScheduledExecutorService scheduled = Executors.newScheduledThreadPool(1);
   private final ForkJoinPool forkJoin = new ForkJoinPool(2);
   private final Semaphore room = new Semaphore(IN_FLIGHT);
@@ -129,7 +129,7 @@ public final class Soak {
     for (int i = depth == 0 ? 0 : random.nextInt(3); i > 0; i--) {
       SplittableRandom own = random.split();
       Runnable task = () -> work(service, own, depth - 1);
-      ThreadPoolExecutor bounded = random.nextBoolean() ? array : deque;
+      ThreadPoolExecutor bounded = random.nextBoolean() ? array : subclassed;
       try {
         switch (random.nextInt(8)) {
           case 0 -> linked.execute(task);
@@ -166,8 +166,8 @@ public final class Soak {
     } else if (fault < 100) {
       Scope.Entry unused = new Scope().enter(); // Never closed.
     } else if (fault < 104) {
-      // The pool cannot see a deque being cleared, and takes seconds to be sure of it.
-      (random.nextInt(100) == 0 ? deque : fault % 2 == 0 ? array : linked).getQueue().clear();
+      // The pool cannot see a subclass being cleared, and takes seconds to be sure of it.
+      (random.nextInt(100) == 0 ? subclassed : fault % 2 == 0 ? array : linked).getQueue().clear();
     }
   }
 }

@@ -45,6 +45,9 @@ public final class Tables {
             "SubmissionPublisher",
             "java/util/concurrent/SubmissionPublisher",
             "SubmissionPublisherHooks"));
+    libraries.add(
+        new Library(
+            "LinkedBlockingDeque", "java/util/concurrent/LinkedBlockingDeque", "DequeHooks"));
 
     // Reactive libraries, futures and coroutines
     libraries.add(new Library("Reactor", "reactor/core/", "ReactorHooks"));

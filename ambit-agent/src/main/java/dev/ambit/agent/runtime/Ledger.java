@@ -5,14 +5,14 @@ import dev.ambit.engine.Chain;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import java.lang.ref.WeakReference;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +24,15 @@ import org.jspecify.annotations.Nullable;
  * <p>The danger is an entry whose task left the queue unseen, through {@code getQueue().clear()} or
  * a queue that drops or merges tasks: a later submission of that object would run in its scope. So
  * whenever there are more entries than queued tasks, the ledger is compared with the queue: before
- * such a task is submitted or run again, and on a timer, which releases the holds. An entry that is
- * missing from the queue may be in the hands of a worker that has not claimed it yet. If there can
- * be such a worker the entry is only marked; it is then served last, and dropped after a grace
- * period. The ledger errs towards the root.
+ * a task that has entries of several frames is submitted or run, and on a timer, which releases the
+ * holds. An entry that is missing from the queue may be in the hands of a worker that has not
+ * claimed it yet. If there can be such a worker the entry is only marked; it is then served last,
+ * and dropped after a grace period. The ledger errs towards the root.
  *
  * <p>The queue is foreign code, and is never called with the lock held.
  */
 final class Ledger {
   private static final long AUDIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long OFFER_WAIT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   /** A longer queue is scanned on a submission only if an entry is certainly stale. */
@@ -42,7 +41,7 @@ final class Ledger {
   private static final WeakTable LEDGERS = new WeakTable();
   private static volatile boolean anyUsed;
 
-  private enum State {
+  enum State {
     OFFERING,
     QUEUED,
     MISSING,
@@ -59,23 +58,24 @@ final class Ledger {
   private volatile boolean used;
 
   // Guarded by the lock, as are the entries.
-  private final IdentityHashMap<Object, ArrayDeque<Entry>> byTask = new IdentityHashMap<>();
+  private final Map<Submissions.Task, Submissions> byTask = new HashMap<>();
   private long clock;
   private long claims;
 
-  /** The entries that are queued or missing. Written under the lock. */
-  private volatile int accepted;
+  /** The entries that are queued or missing. Written under the lock, so it needs no fence. */
+  private final AtomicInteger accepted = new AtomicInteger();
 
   /** One submission. */
   final class Entry {
-    private final Object task;
-    private final @Nullable Object token;
-    private State state = State.OFFERING;
-    private long acceptedAt;
-    private long missingSince;
+    final @Nullable Object token;
+    State state = State.OFFERING;
+    long acceptedAt;
+    long missingSince;
 
-    private Entry(Object task, @Nullable Object token) {
-      this.task = task;
+    private final Submissions siblings;
+
+    private Entry(Submissions siblings, @Nullable Object token) {
+      this.siblings = siblings;
       this.token = token;
     }
 
@@ -105,10 +105,11 @@ final class Ledger {
           accept(this, next);
         }
         offerSettled.signalAll();
-        return true;
       } finally {
         lock.unlock();
       }
+      watch();
+      return true;
     }
   }
 
@@ -138,15 +139,17 @@ final class Ledger {
       }
       begin();
     }
-    Entry entry = new Entry(task, FutureTasks.issue(task, frame));
-    boolean repeated;
+    Object token = FutureTasks.issue(task, frame);
+    Entry entry;
+    boolean confusable;
     lock.lock();
     try {
-      repeated = add(entry);
+      entry = add(task, token);
+      confusable = entry.siblings.canBeConfused();
     } finally {
       lock.unlock();
     }
-    if (repeated && mayBeStale(0)) {
+    if (confusable && mayBeStale(0)) {
       audit(null, null);
     }
     return entry;
@@ -159,9 +162,7 @@ final class Ledger {
     try {
       if (!used) {
         for (Object task : waiting) {
-          Entry entry = new Entry(task, null);
-          add(entry);
-          accept(entry, State.QUEUED);
+          accept(add(task, null), State.QUEUED);
         }
         used = true;
         anyUsed = true;
@@ -169,6 +170,7 @@ final class Ledger {
     } finally {
       lock.unlock();
     }
+    watch();
   }
 
   /** Returns the token for a task that a worker has taken, and ends that worker's taking. */
@@ -182,11 +184,11 @@ final class Ledger {
     lock.lock();
     try {
       while (true) {
-        ArrayDeque<Entry> entries = byTask.get(task);
+        Submissions entries = byTask.get(new Submissions.Task(task));
         if (entries == null) {
           return null;
         }
-        if (entries.size() > 1 && !looked) {
+        if (entries.canBeConfused() && !looked) {
           looked = true;
           lock.unlock();
           try {
@@ -198,7 +200,7 @@ final class Ledger {
           }
           continue;
         }
-        Entry entry = choose(entries);
+        Entry entry = entries.choose();
         if (entry != null) {
           remove(entry);
           claims++;
@@ -223,39 +225,13 @@ final class Ledger {
     }
   }
 
-  /** Returns the entry that a taken task stands for, or null while that depends on open offers. */
-  private static @Nullable Entry choose(ArrayDeque<Entry> entries) {
-    if (entries.size() == 1) {
-      return entries.getFirst();
-    }
-    Entry newestMissing = null;
-    boolean open = false;
-    for (Entry entry : entries) {
-      if (entry.state == State.QUEUED) {
-        return entry;
-      }
-      if (entry.state == State.MISSING) {
-        // Passed over, so it may be standing in for a task that is still queued.
-        entry.missingSince = System.nanoTime();
-        newestMissing = entry;
-      } else {
-        open = true;
-      }
-    }
-    return open ? null : newestMissing;
-  }
-
   /** Drops the entry of a task that was seen to leave the queue. */
   void removed(Object task) {
-    Entry oldest = null;
+    Entry oldest;
     lock.lock();
     try {
-      for (Entry entry : byTask.getOrDefault(task, new ArrayDeque<>(0))) {
-        if (entry.state != State.OFFERING) {
-          oldest = entry;
-          break;
-        }
-      }
+      Submissions entries = byTask.get(new Submissions.Task(task));
+      oldest = entries == null ? null : entries.oldestAccepted();
       if (oldest != null) {
         remove(oldest);
       }
@@ -272,7 +248,7 @@ final class Ledger {
 
   private boolean mayBeStale(int inHand) {
     Collection<?> tasks = queue.get();
-    int entries = accepted;
+    int entries = accepted.get();
     int size = tasks == null ? 0 : tasks.size();
     int unexplained = entries - size - inHand;
     return unexplained > 0 && (size <= SHORT_QUEUE || unexplained > takersOtherThan(null) - inHand);
@@ -300,8 +276,8 @@ final class Ledger {
     lock.lock();
     try {
       long inTransit = takersOtherThan(caller) + claims - claimsBefore;
-      for (Map.Entry<Object, ArrayDeque<Entry>> task : byTask.entrySet()) {
-        judge(task.getValue(), present.getOrDefault(task.getKey(), 0), asOf, inTransit, stale);
+      for (Submissions entries : byTask.values()) {
+        entries.judge(present.getOrDefault(entries.task.object(), 0), asOf, inTransit, stale);
       }
       stale.forEach(this::remove);
     } finally {
@@ -312,43 +288,20 @@ final class Ledger {
     }
   }
 
-  /** Marks or condemns one task's surplus entries: those already suspect first, then the oldest. */
-  private static void judge(
-      ArrayDeque<Entry> entries, int present, long asOf, long inTransit, List<Entry> stale) {
-    List<Entry> judged = new ArrayList<>();
-    for (State state : List.of(State.MISSING, State.QUEUED)) {
-      for (Entry entry : entries) {
-        if (entry.state == state && entry.acceptedAt <= asOf) {
-          judged.add(entry);
-        }
-      }
-    }
-    long now = System.nanoTime();
-    int surplus = judged.size() - present;
-    for (int i = 0; i < judged.size(); i++) {
-      Entry entry = judged.get(i);
-      if (i >= surplus) {
-        entry.state = State.QUEUED;
-      } else if (i < surplus - inTransit
-          || (entry.state == State.MISSING && now - entry.missingSince > GRACE_NANOS)) {
-        stale.add(entry);
-      } else if (entry.state == State.QUEUED) {
-        entry.state = State.MISSING;
-        entry.missingSince = now;
-      }
-    }
-  }
-
   private void auditOnTimer() {
     try {
       Collection<?> tasks = queue.get();
-      if (accepted > (tasks == null ? 0 : tasks.size())) {
+      if (accepted.get() > (tasks == null ? 0 : tasks.size())) {
         audit(null, null);
       }
     } finally {
-      if (accepted > 0) {
-        timer.set();
-      }
+      watch();
+    }
+  }
+
+  private void watch() {
+    if (accepted.get() > 0) {
+      timer.set();
     }
   }
 
@@ -371,40 +324,35 @@ final class Ledger {
     }
   }
 
-  /** Returns whether the task already had an entry. */
-  private boolean add(Entry entry) {
-    ArrayDeque<Entry> entries = byTask.get(entry.task);
-    if (entries == null) {
-      entries = new ArrayDeque<>(1);
-      byTask.put(entry.task, entries);
+  private Entry add(Object task, @Nullable Object token) {
+    Submissions.Task key = new Submissions.Task(task);
+    Submissions known = byTask.get(key);
+    Submissions entries = known != null ? known : new Submissions(key);
+    Entry entry = new Entry(entries, token);
+    entries.add(entry);
+    if (known == null) {
+      byTask.put(key, entries);
     }
-    entries.addLast(entry);
-    return entries.size() > 1;
+    return entry;
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
   private void accept(Entry entry, State state) {
     entry.state = state;
     entry.acceptedAt = ++clock;
     if (state == State.MISSING) {
       entry.missingSince = System.nanoTime();
     }
-    accepted++;
-    timer.set();
+    accepted.setRelease(accepted.getPlain() + 1);
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
   private void remove(Entry entry) {
-    ArrayDeque<Entry> entries = Objects.requireNonNull(byTask.get(entry.task));
-    if (entry.state == State.OFFERING) {
-      entries.removeLastOccurrence(entry);
-    } else {
-      entries.removeFirstOccurrence(entry);
-      accepted--;
+    entry.siblings.remove(entry);
+    if (entry.state != State.OFFERING) {
+      accepted.setRelease(accepted.getPlain() - 1);
     }
     entry.state = State.GONE;
-    if (entries.isEmpty()) {
-      byTask.remove(entry.task);
+    if (entry.siblings.isEmpty()) {
+      byTask.remove(entry.siblings.task);
     }
   }
 }

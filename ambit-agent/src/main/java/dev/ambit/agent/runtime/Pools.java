@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A pool and its queue see the user's own task, which may be queued many times at once, so each
  * submission's token travels beside it: on the worker for a worker's first task, in the node of a
- * {@linkplain LinkedQueues linked queue}, beside an {@linkplain ArrayQueues array queue}, on a
+ * {@linkplain NodeTokens linked queue}, beside an {@linkplain ArrayQueues array queue}, on a
  * {@linkplain Timers scheduled task}, and for any other queue in a {@link Ledger}.
  */
 public final class Pools {
@@ -25,11 +25,15 @@ public final class Pools {
       LinkedQueues.carryTokens((LinkedBlockingQueue<?>) queue);
     } else if (queue.getClass() == ArrayBlockingQueue.class) {
       ArrayQueues.carryTokens(queue);
+    } else {
+      LinkedDeques.carryTokensIfPlain(queue);
     }
   }
 
   private static boolean carriesTokens(Object queue) {
-    return LinkedQueues.carriesTokens(queue) || ArrayQueues.carriesTokens(queue);
+    return LinkedQueues.carriesTokens(queue)
+        || ArrayQueues.carriesTokens(queue)
+        || LinkedDeques.carriesTokens(queue);
   }
 
   /** Returns a queue's ledger, or null if its tasks carry their own tokens. */

@@ -20,8 +20,7 @@ class UnderAgentTest {
     for (String name : CORE) {
       classes.add(Class.forName("dev.ambit." + name + "Test"));
     }
-    classes.addAll(
-        List.of(ThreadCases.class, HoldCases.class, ArrayQueueCases.class, LoadCases.class));
+    classes.addAll(List.of(ThreadCases.class, HoldCases.class, QueueCases.class, LoadCases.class));
     return Jdk.installed().stream()
         .map(
             jdk -> {

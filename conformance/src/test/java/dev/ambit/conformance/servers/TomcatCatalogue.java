@@ -41,7 +41,9 @@ public final class TomcatCatalogue implements OlderServers {
     PoolScenarios.addTo(
         scenarios, "pool with an array queue", stage -> pool(stage, new ArrayBlockingQueue<>(8)));
     PoolScenarios.addTo(
-        scenarios, "pool with another queue", stage -> pool(stage, new LinkedBlockingDeque<>(8)));
+        scenarios,
+        "pool with another queue",
+        stage -> pool(stage, new LinkedBlockingDeque<>(8) {}));
     scenarios.add(
         "a task that starts a worker",
         stage ->

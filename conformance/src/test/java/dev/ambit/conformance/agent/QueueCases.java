@@ -7,19 +7,26 @@ import dev.ambit.CoreFixture;
 import dev.ambit.Operation;
 import dev.ambit.Scope;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every way out of an array queue, at random, beside a list of who queued what. */
-class ArrayQueueCases extends CoreFixture {
+/** Every way out of a pool's queue, beside a list of who queued what. */
+class QueueCases extends CoreFixture {
   private final BlockingQueue<Scope> ranIn = new LinkedBlockingQueue<>();
   private final Semaphore proceed = new Semaphore(0);
 
@@ -34,14 +41,31 @@ class ArrayQueueCases extends CoreFixture {
     proceed.acquireUninterruptibly();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 5, 70})
-  void eachTaskKeepsItsScopeAndOneThatIsRemovedLetsGoAtOnce(int capacity) throws Exception {
-    Random random = new Random(capacity);
-    BlockingQueue<Runnable> queue = new ArrayBlockingQueue<>(capacity);
+  /** Returns a pool whose worker is inside a task of the root's. */
+  private ThreadPoolExecutor occupied(BlockingQueue<Runnable> queue) throws InterruptedException {
     ThreadPoolExecutor pool = owned(new ThreadPoolExecutor(1, 1, 0, SECONDS, queue));
     pool.execute(task);
     assertThat(ranIn.take()).isSameAs(Scope.getRootScope());
+    return pool;
+  }
+
+  static Stream<BlockingQueue<Runnable>> queuesThatCarryTokens() {
+    return Stream.of(1, 5, 70)
+        .flatMap(
+            capacity ->
+                Stream.of(
+                    new ArrayBlockingQueue<>(capacity),
+                    new LinkedBlockingQueue<>(capacity),
+                    new LinkedBlockingDeque<Runnable>(capacity)));
+  }
+
+  @ParameterizedTest(name = "queue {index}")
+  @MethodSource("queuesThatCarryTokens")
+  void eachTaskKeepsItsScopeAndOneThatIsRemovedLetsGoAtOnce(BlockingQueue<Runnable> queue)
+      throws Exception {
+    int capacity = queue.remainingCapacity();
+    Random random = new Random(capacity);
+    ThreadPoolExecutor pool = occupied(queue);
     try {
       for (int round = 0; round < 300; round++) {
         for (int more = random.nextInt(queue.remainingCapacity() + 1); more > 0; more--) {
@@ -61,6 +85,53 @@ class ArrayQueueCases extends CoreFixture {
     } finally {
       proceed.release(capacity + 1);
     }
+  }
+
+  @Test
+  void aDequeCarriesScopesAtBothEndsAndHoldsNothingThatItRefuses() throws Exception {
+    BlockingDeque<Runnable> deque = new LinkedBlockingDeque<>(3);
+    ThreadPoolExecutor pool = occupied(deque);
+    try (Operation urgent = Operation.start("urgent");
+        Operation withdrawn = Operation.start("withdrawn");
+        Operation refused = Operation.start("refused")) {
+      submit(pool, false);
+      urgent.scope().run(() -> deque.addFirst(task));
+      withdrawn.scope().run(() -> deque.addLast(task));
+      assertThat(refused.scope().call(() -> deque.offerFirst(task) || deque.offer(task))).isFalse();
+      assertThat(List.of(urgent, withdrawn)).allMatch(Operation::isHeld);
+      assertThat(deque.pollLast()).isSameAs(task);
+      assertThat(List.of(withdrawn, refused)).noneMatch(Operation::isHeld);
+
+      proceed.release(2);
+      assertThat(List.of(ranIn.take(), ranIn.take()))
+          .containsExactly(urgent.scope(), queued.get(0));
+    } finally {
+      proceed.release(4);
+    }
+  }
+
+  @Test
+  void aQueueThatCountsSlowlyIsNotCountedEachTimeOneScopeRepeatsATask() throws Exception {
+    int tasks = 2_000;
+    AtomicInteger counts = new AtomicInteger();
+    ThreadPoolExecutor pool =
+        occupied(
+            new LinkedTransferQueue<>() {
+              @Override
+              public int size() {
+                counts.incrementAndGet();
+                return super.size();
+              }
+            });
+    Scope scope = new Scope();
+    scope.run(() -> Collections.nCopies(tasks, task).forEach(pool::execute));
+    proceed.release(tasks + 1);
+
+    for (int run = 0; run < tasks; run++) {
+      assertThat(ranIn.take()).isSameAs(scope);
+    }
+    // The ledger's timer counts ten times a second.
+    assertThat(counts).hasValueLessThan(tasks / 2);
   }
 
   private void submit(ThreadPoolExecutor pool, boolean fromRoot) {
