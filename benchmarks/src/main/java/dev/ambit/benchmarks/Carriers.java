@@ -22,6 +22,7 @@ final class Carriers {
   static Carrier named(String name) {
     return switch (name) {
       case "None" -> new None();
+      case "Wrapper" -> new Wrapper();
       case "ScopeLocal" -> new ScopeLocals();
       case "Operation" -> new Operations();
       case "TaskLocal" -> new TaskLocals();
@@ -45,7 +46,7 @@ final class Carriers {
     return () -> variables.forEach(ThreadLocal::remove);
   }
 
-  private static final class None implements Carrier {
+  private static class None implements Carrier {
     @Override
     public Runnable install(Object value) {
       return () -> {};
@@ -54,6 +55,31 @@ final class Carriers {
     @Override
     public @Nullable Object read() {
       return null;
+    }
+  }
+
+  /**
+   * The floor for binding: a wrapper that swaps one field, with no thread to find and no checks.
+   */
+  private static final class Wrapper extends None {
+    private static @Nullable Object current;
+
+    private record Wrapped(Object context, Runnable task) implements Runnable {
+      @Override
+      public void run() {
+        Object outer = current;
+        current = context;
+        try {
+          task.run();
+        } finally {
+          current = outer;
+        }
+      }
+    }
+
+    @Override
+    public Runnable bind(Runnable task) {
+      return new Wrapped(this, task);
     }
   }
 

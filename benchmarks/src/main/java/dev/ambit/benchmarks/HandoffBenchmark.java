@@ -50,6 +50,8 @@ public class HandoffBenchmark {
       started(new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new ArrayBlockingQueue<>(2 * BATCH)));
   private final ThreadPoolExecutor dequePool =
       started(new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new LinkedBlockingDeque<>()));
+  private final ThreadPoolExecutor otherPool =
+      started(new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new LinkedBlockingDeque<>() {}));
   private final ForkJoinPool forkJoin = startedForkJoin();
 
   /** The last task of a batch. */
@@ -96,6 +98,7 @@ public class HandoffBenchmark {
     sharedPool.shutdown();
     arrayPool.shutdown();
     dequePool.shutdown();
+    otherPool.shutdown();
     forkJoin.shutdown();
   }
 
@@ -128,11 +131,18 @@ public class HandoffBenchmark {
     heldBatch(arrayPool, arrayPool::execute);
   }
 
-  /** A queue whose insides Ambit does not know. */
   @Benchmark
   @OperationsPerInvocation(BATCH)
-  public void executeOnOtherQueue(InContext context) throws InterruptedException {
+  public void executeOnDeque(InContext context) throws InterruptedException {
     heldBatch(dequePool, dequePool::execute);
+  }
+
+  /** A queue whose insides Ambit does not know. Each task is a new object, which costs it most. */
+  @Benchmark
+  @OperationsPerInvocation(BATCH)
+  @SuppressWarnings("UnnecessaryMethodReference")
+  public void executeOnOtherQueue(InContext context) throws InterruptedException {
+    heldBatch(otherPool, next -> otherPool.execute(next::run));
   }
 
   @Benchmark

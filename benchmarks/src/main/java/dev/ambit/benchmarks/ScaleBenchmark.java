@@ -39,13 +39,25 @@ public class ScaleBenchmark {
     pool.shutdown();
   }
 
+  /** As in a server, where the requests that are at work arrived at about the same time. */
   @Benchmark
   @OperationsPerInvocation(ACTIVE)
-  public void handOff() throws InterruptedException, ExecutionException {
+  public void newest() throws InterruptedException, ExecutionException {
+    takeTurns(1);
+  }
+
+  /** The more scopes there are, the further apart in memory these lie. */
+  @Benchmark
+  @OperationsPerInvocation(ACTIVE)
+  public void scattered() throws InterruptedException, ExecutionException {
+    takeTurns(LIVE / ACTIVE);
+  }
+
+  private void takeTurns(int stride) throws InterruptedException, ExecutionException {
     CompletableFuture<@Nullable Void> gate = new CompletableFuture<>();
     pool.execute(gate::join);
     for (int i = 0; i < ACTIVE; i++) {
-      scopes[i * (LIVE / ACTIVE)].run(handOff);
+      scopes[LIVE - 1 - i * stride].run(handOff);
     }
     Future<?> last = pool.submit(task);
     gate.complete(null);

@@ -1,26 +1,27 @@
 package dev.ambit.benchmarks.report;
 
+import static dev.ambit.benchmarks.report.Subject.GRPC;
+import static dev.ambit.benchmarks.report.Subject.MICROMETER;
+import static dev.ambit.benchmarks.report.Subject.NOTHING;
+import static dev.ambit.benchmarks.report.Subject.OTEL;
+import static dev.ambit.benchmarks.report.Subject.SCOPE;
+import static dev.ambit.benchmarks.report.Subject.TASK;
+import static dev.ambit.benchmarks.report.Subject.THREAD_LOCAL;
+import static dev.ambit.benchmarks.report.Subject.TTL;
+import static dev.ambit.benchmarks.report.Subject.WRAPPER;
+
 import dev.ambit.benchmarks.ContextBenchmark;
 import dev.ambit.benchmarks.ScopedValueBenchmark;
 import dev.ambit.testing.Jdk;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Reads, binding and new contexts, beside the peers' libraries. */
 final class ContextSections {
-  private static final List<Subject> BOTH = List.of(Subject.SCOPE, Subject.TASK);
 
   private ContextSections() {}
 
-  /** Returns the figures of Ambit's subjects, and then of the peers' libraries. */
-  private static Iterator<Figure> time(
-      Session session, String method, int values, Jdk jdk, List<Subject> own, String... peers) {
-    List<Subject> subjects =
-        Stream.concat(own.stream(), Stream.of(peers).map(Subject::library))
-            .map(subject -> subject.values(values))
-            .toList();
-    return session.compare(ContextBenchmark.class, method, jdk, subjects).iterator();
+  private static Comparison time(Session session, String method, Jdk jdk, Subject... subjects) {
+    return session.compare(ContextBenchmark.class, method, jdk, List.of(subjects));
   }
 
   static void reads(Session session, Sheet sheet) {
@@ -39,28 +40,31 @@ final class ContextSections {
       Object floor =
           jdk.version() < 25
               ? ""
-              : session.measure(ScopedValueBenchmark.class, "read", Subject.NOTHING, jdk);
+              : session.measure(ScopedValueBenchmark.class, "read", NOTHING, jdk);
       for (int values : session.sizes(jdk)) {
-        Iterator<Figure> figures =
-            time(session, "read", values, jdk, BOTH, "gRPC", "OpenTelemetry", "TTL", "ThreadLocal");
-        Figure scope = figures.next();
-        Figure task = figures.next();
-        Figure grpc = figures.next();
-        Figure otel = figures.next();
-        Figure ttl = figures.next();
-        Figure plain = figures.next();
+        Comparison times =
+            time(
+                session.withValues(values),
+                "read",
+                jdk,
+                SCOPE,
+                TASK,
+                GRPC,
+                OTEL,
+                TTL,
+                THREAD_LOCAL);
+        double slower = Math.max(times.best(SCOPE), times.best(TASK));
         sheet.row(
             jdk.version(),
             values,
-            scope,
-            task,
-            grpc,
-            otel,
-            ttl,
-            plain,
+            times.of(SCOPE),
+            times.of(TASK),
+            times.of(GRPC),
+            times.of(OTEL),
+            times.of(TTL),
+            times.of(THREAD_LOCAL),
             floor,
-            Sheet.advantage(
-                Figure.best(grpc, otel, ttl), Math.max(scope.median(), task.median()), 2));
+            Sheet.advantage(times.best(GRPC, OTEL, TTL), slower, 2));
       }
     }
   }
@@ -70,6 +74,7 @@ final class ContextSections {
         "JDK",
         "Values",
         "Unbound",
+        "Bare wrapper",
         "Ambit",
         "gRPC",
         "OpenTelemetry",
@@ -78,36 +83,32 @@ final class ContextSections {
         "Over TTL, Micrometer",
         "Advantage");
     for (Jdk jdk : session.jdks()) {
-      Figure none = session.measure(ContextBenchmark.class, "bindAndRun", Subject.NOTHING, jdk);
+
       for (int values : session.sizes(jdk)) {
-        Iterator<Figure> figures =
+        Comparison times =
             time(
-                session,
+                session.withValues(values),
                 "bindAndRun",
-                values,
                 jdk,
-                List.of(Subject.TASK),
-                "gRPC",
-                "OpenTelemetry",
-                "TTL",
-                "Micrometer");
-        Figure ambit = figures.next();
-        Figure grpc = figures.next();
-        Figure otel = figures.next();
-        Figure ttl = figures.next();
-        Figure micrometer = figures.next();
+                NOTHING,
+                WRAPPER,
+                TASK,
+                GRPC,
+                OTEL,
+                TTL,
+                MICROMETER);
         sheet.row(
             jdk.version(),
             values,
-            none,
-            ambit,
-            grpc,
-            otel,
-            ttl,
-            micrometer,
-            Sheet.advantage(Figure.best(ttl, micrometer), ambit.median(), 20),
-            Sheet.advantage(
-                Figure.best(grpc, otel) - none.median(), ambit.median() - none.median(), 2));
+            times.of(NOTHING),
+            times.of(WRAPPER),
+            times.of(TASK),
+            times.of(GRPC),
+            times.of(OTEL),
+            times.of(TTL),
+            times.of(MICROMETER),
+            Sheet.advantage(times.best(TTL, MICROMETER), times.best(TASK), 20),
+            Sheet.advantage(times.addedBy(GRPC, OTEL), times.addedBy(TASK), 2));
       }
     }
   }
@@ -123,25 +124,18 @@ final class ContextSections {
         "Empty scope, bytes",
         "Against the fastest");
     for (Jdk jdk : session.jdks()) {
-      Iterator<Figure> figures =
-          time(session, "newContext", 4, jdk, BOTH, "gRPC", "OpenTelemetry", "TTL");
-      Figure scope = figures.next();
-      Figure task = figures.next();
-      Figure grpc = figures.next();
-      Figure otel = figures.next();
-      Figure ttl = figures.next();
+      Comparison times = time(session, "newContext", jdk, SCOPE, TASK, GRPC, OTEL, TTL);
       long bytes =
-          Math.round(
-              session.measure(ContextBenchmark.class, "emptyScope", Subject.SCOPE, jdk).bytes());
+          Math.round(session.measure(ContextBenchmark.class, "emptyScope", SCOPE, jdk).bytes());
       sheet.row(
           jdk.version(),
-          scope,
-          task,
-          grpc,
-          otel,
-          ttl,
+          times.of(SCOPE),
+          times.of(TASK),
+          times.of(GRPC),
+          times.of(OTEL),
+          times.of(TTL),
           Sheet.verdict(Long.toString(bytes), bytes <= 48),
-          Sheet.advantage(Figure.best(grpc, otel, ttl), scope.median(), 1));
+          Sheet.advantage(times.best(GRPC, OTEL, TTL), times.best(SCOPE), 1));
     }
   }
 }

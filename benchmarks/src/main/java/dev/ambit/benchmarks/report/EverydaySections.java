@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /** Everything else that users call. Each of these benchmarks has its own baseline beside it. */
 final class EverydaySections {
@@ -16,14 +17,14 @@ final class EverydaySections {
     List<Subject> subjects = List.of(Subject.NOTHING, Subject.ROOT, Subject.SCOPE);
     for (String name :
         session.some("linkedQueue", "arrayQueue", "format", "fluxElement", "monoSubscription")) {
-      List<Figure> times =
+      Comparison times =
           session.withLongWarmUp().compare(OrdinaryBenchmark.class, name, Jdk.current(), subjects);
       sheet.row(
           "`" + name + "`",
-          times.get(0),
-          times.get(1),
-          Sheet.rootsCost(times.get(1), times.get(0)),
-          times.get(2));
+          times.of(Subject.NOTHING),
+          times.of(Subject.ROOT),
+          Sheet.rootsCost(times),
+          times.of(Subject.SCOPE));
     }
   }
 
@@ -37,8 +38,7 @@ final class EverydaySections {
       }
       headings.add("Bytes allocated");
       sheet.table(headings.toArray(String[]::new));
-      byJdk
-          .get(0)
+      new TreeMap<>(byJdk.get(0))
           .forEach(
               (name, newest) -> {
                 List<Object> cells = new ArrayList<>(List.of("`" + name + "`"));

@@ -1,6 +1,5 @@
 package dev.ambit.benchmarks.report;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -24,15 +23,6 @@ record Figure(double median, double spread, double bytes) {
     int below = (int) position;
     int above = Math.min(below + 1, sorted.length - 1);
     return sorted[below] + (position - below) * (sorted[above] - sorted[below]);
-  }
-
-  /** Returns the smallest median among the figures that exist, or NaN. */
-  static double best(Figure... figures) {
-    return Arrays.stream(figures)
-        .mapToDouble(Figure::median)
-        .filter(Double::isFinite)
-        .min()
-        .orElse(Double.NaN);
   }
 
   static String number(double value) {

@@ -1,11 +1,17 @@
 package dev.ambit.benchmarks.report;
 
+import static dev.ambit.benchmarks.report.Subject.NOTHING;
+import static dev.ambit.benchmarks.report.Subject.OPERATION;
+import static dev.ambit.benchmarks.report.Subject.OTEL_AGENT;
+import static dev.ambit.benchmarks.report.Subject.ROOT;
+import static dev.ambit.benchmarks.report.Subject.SCOPE;
+import static dev.ambit.benchmarks.report.Subject.TASK;
+import static dev.ambit.benchmarks.report.Subject.TTL_AGENT;
+
 import dev.ambit.benchmarks.HandoffBenchmark;
 import dev.ambit.benchmarks.ScaleBenchmark;
 import dev.ambit.testing.Jdk;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,20 +21,13 @@ final class HandoffSections {
   private static final List<String> MAIN =
       List.of("execute", "submit", "runAsync", "dependentStage", "fork", VIRTUAL);
   private static final List<String> EXTRA =
-      List.of("executeFromSeveral", "executeOnArrayQueue", "executeOnOtherQueue");
+      List.of("executeFromSeveral", "executeOnArrayQueue", "executeOnDeque", "executeOnOtherQueue");
   private static final List<Subject> SUBJECTS =
-      List.of(
-          Subject.NOTHING,
-          Subject.ROOT,
-          Subject.SCOPE,
-          Subject.OPERATION,
-          Subject.OTEL_AGENT,
-          Subject.TTL_AGENT);
+      List.of(NOTHING, ROOT, SCOPE, OPERATION, OTEL_AGENT, TTL_AGENT);
 
   private HandoffSections() {}
 
-  private static List<Figure> time(
-      Session session, String method, Jdk jdk, List<Subject> subjects) {
+  private static Comparison time(Session session, String method, Jdk jdk, List<Subject> subjects) {
     return session.compare(HandoffBenchmark.class, method, jdk, subjects);
   }
 
@@ -53,27 +52,20 @@ final class HandoffSections {
         "Advantage");
     for (Jdk jdk : session.jdks()) {
       for (String name : handoffs(session, jdk)) {
-        Iterator<Figure> figures = time(session, name, jdk, SUBJECTS).iterator();
-        Figure none = figures.next();
-        Figure root = figures.next();
-        Figure scope = figures.next();
-        Figure operation = figures.next();
-        Figure otel = figures.next();
-        Figure ttl = figures.next();
-        double peerAdds = Figure.best(otel, ttl) - none.median();
-
+        Comparison times = time(session, name, jdk, SUBJECTS);
+        double peerAdds = times.addedBy(OTEL_AGENT, TTL_AGENT);
         sheet.row(
             jdk.version(),
             "`" + name + "`",
-            none,
-            root,
-            Sheet.rootsCost(root, none),
-            scope,
-            operation,
-            otel,
-            ttl,
-            Sheet.advantage(peerAdds, operation.median() - none.median(), 2),
-            Sheet.advantage(peerAdds, scope.median() - none.median(), 2));
+            times.of(NOTHING),
+            times.of(ROOT),
+            Sheet.rootsCost(times),
+            times.of(SCOPE),
+            times.of(OPERATION),
+            times.of(OTEL_AGENT),
+            times.of(TTL_AGENT),
+            Sheet.advantage(peerAdds, times.addedBy(OPERATION), 2),
+            Sheet.advantage(peerAdds, times.addedBy(SCOPE), 2));
       }
     }
   }
@@ -81,13 +73,13 @@ final class HandoffSections {
   static void sizes(Session session, Sheet sheet) {
     sheet.table("Values", "`ScopeLocal`s", "`TaskLocal`s", "OpenTelemetry", "TTL");
     for (int values : session.some(1, 64)) {
-      List<Object> cells = new ArrayList<>(List.of(values));
-      List<Subject> subjects =
-          Stream.of(Subject.SCOPE, Subject.TASK, Subject.OTEL_AGENT, Subject.TTL_AGENT)
-              .map(subject -> subject.values(values))
-              .toList();
-      cells.addAll(time(session, "execute", Jdk.current(), subjects));
-      sheet.row(cells.toArray());
+      Comparison times =
+          time(
+              session.withValues(values),
+              "execute",
+              Jdk.current(),
+              List.of(SCOPE, TASK, OTEL_AGENT, TTL_AGENT));
+      sheet.row(values, times.of(SCOPE), times.of(TASK), times.of(OTEL_AGENT), times.of(TTL_AGENT));
     }
   }
 
@@ -101,15 +93,25 @@ final class HandoffSections {
   }
 
   static void scale(Session session, Sheet sheet) throws IOException {
-    sheet.table("Live scopes", "Hand-off, ns", "Bytes for each scope with four values");
-    for (int live : session.some(100_000, 1_000_000)) {
-      Subject subject = Subject.SCOPE.with("-Dlive=" + live, "-Xms2g", "-Xmx2g");
+    sheet.table(
+        "Live scopes",
+        "The newest take turns",
+        "Scattered ones take turns",
+        "Bytes for each scope with four values");
+    List<Integer> counts = session.some(100_000, 1_000_000);
+    List<Subject> subjects = counts.stream().map(HandoffSections::withLive).toList();
+    Comparison newest = session.compare(ScaleBenchmark.class, "newest", Jdk.current(), subjects);
+    Comparison scattered =
+        session.compare(ScaleBenchmark.class, "scattered", Jdk.current(), subjects);
+    for (int live : counts) {
+      Subject subject = withLive(live);
       Process sizer = subject.command(Jdk.current(), ScaleBenchmark.class).start();
       double bytes = Double.parseDouble(sizer.inputReader().readLine());
-      sheet.row(
-          (double) live,
-          session.measure(ScaleBenchmark.class, "handOff", subject, Jdk.current()),
-          bytes);
+      sheet.row((double) live, newest.of(subject), scattered.of(subject), bytes);
     }
+  }
+
+  private static Subject withLive(int scopes) {
+    return SCOPE.with("-Dlive=" + scopes, "-Xms2g", "-Xmx2g");
   }
 }

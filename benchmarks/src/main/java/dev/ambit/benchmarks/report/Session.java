@@ -5,9 +5,10 @@ import dev.ambit.testing.Jvm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -24,7 +25,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /** How long to measure, and the running of one JMH benchmark. */
-record Session(boolean quick, int warmUps) {
+record Session(boolean quick, int warmUps, List<String> options) {
   private static final Path LOG = Jvm.projectRoot().resolve("benchmarks/target/jmh.log");
 
   /** Touched beforehand, or the first use of each page would be timed as part of allocation. */
@@ -32,12 +33,17 @@ record Session(boolean quick, int warmUps) {
       List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC");
 
   Session(boolean quick) {
-    this(quick, quick ? 3 : 7);
+    this(quick, quick ? 3 : 7, List.of());
   }
 
   /** Returns a session for benchmarks with much code, which takes longer to compile. */
   Session withLongWarmUp() {
-    return quick ? this : new Session(false, 2 * warmUps);
+    return quick ? this : new Session(false, 2 * warmUps, options);
+  }
+
+  /** Returns a session in which every subject's context holds this many values. */
+  Session withValues(int count) {
+    return new Session(quick, warmUps, List.of("-Dvalues=" + count));
   }
 
   /** Returns the newest JDK, and in a full run the oldest too. */
@@ -69,40 +75,49 @@ record Session(boolean quick, int warmUps) {
   }
 
   Figure measure(Class<?> benchmark, String method, Subject subject, Jdk jdk) {
-    return compare(benchmark, method, jdk, List.of(subject)).get(0);
+    return compare(benchmark, method, jdk, List.of(subject)).of(subject);
   }
 
-  /** Measures some subjects. Their JVMs take turns, so that a drift of the machine reaches all. */
-  List<Figure> compare(Class<?> benchmark, String method, Jdk jdk, List<Subject> subjects) {
+  /** Measures one benchmark under each subject. */
+  Comparison compare(Class<?> benchmark, String method, Jdk jdk, List<Subject> subjects) {
     String pattern = Pattern.quote(benchmark.getName() + "." + method) + "$";
-    List<List<RunResult>> results = new ArrayList<>();
-    subjects.forEach(subject -> results.add(new ArrayList<>()));
-    for (int fork = 0; fork < forks(); fork++) {
-      for (int i = 0; i < subjects.size(); i++) {
-        // A subject that lost its context once is not asked again.
-        if (results.get(i).size() == fork) {
-          results.get(i).addAll(run(pattern, subjects.get(i), jdk));
-        }
-      }
-    }
-    return results.stream()
-        .map(forks -> forks.size() < forks() ? Figure.ABSENT : figureOf(forks))
-        .toList();
+    Map<Subject, Figure> figures = new HashMap<>();
+    measureInTurns(pattern, jdk, subjects)
+        .forEach(
+            (subject, only) ->
+                figures.put(subject, only.values().stream().findAny().orElse(Figure.ABSENT)));
+    return new Comparison(figures);
+  }
+
+  /** Measures each benchmark that matches, and returns those that ran, by name. */
+  Map<String, Figure> measureAll(String pattern, Subject subject, Jdk jdk) {
+    return Objects.requireNonNull(measureInTurns(pattern, jdk, List.of(subject)).get(subject));
   }
 
   /**
-   * Runs each benchmark that matches, and returns those that ran, by class, method and parameters.
+   * The subjects' JVMs take turns, so that a drift of the machine reaches all. A benchmark that
+   * fails in any JVM, as it does when the context is lost, is left out of that subject's result.
    */
-  Map<String, Figure> measureAll(String pattern, Subject subject, Jdk jdk) {
-    Map<String, List<RunResult>> results = new TreeMap<>();
+  private Map<Subject, Map<String, Figure>> measureInTurns(
+      String pattern, Jdk jdk, List<Subject> subjects) {
+    Map<Subject, List<RunResult>> results = new HashMap<>();
     for (int fork = 0; fork < forks(); fork++) {
-      for (RunResult result : run(pattern, subject, jdk)) {
-        results.computeIfAbsent(nameOf(result), unused -> new ArrayList<>()).add(result);
+      for (Subject subject : subjects) {
+        List<RunResult> soFar = results.computeIfAbsent(subject, unused -> new ArrayList<>());
+        if (fork == 0 || !soFar.isEmpty()) {
+          soFar.addAll(run(pattern, subject, jdk));
+        }
       }
     }
-    Map<String, Figure> figures = new TreeMap<>();
-    results.forEach((name, forks) -> figures.put(name, figureOf(forks)));
+    Map<Subject, Map<String, Figure>> figures = new HashMap<>();
+    results.forEach((subject, runs) -> figures.put(subject, figuresByName(runs)));
     return figures;
+  }
+
+  private Map<String, Figure> figuresByName(List<RunResult> runs) {
+    return runs.stream().collect(Collectors.groupingBy(Session::nameOf)).entrySet().stream()
+        .filter(named -> named.getValue().size() == forks())
+        .collect(Collectors.toMap(Map.Entry::getKey, named -> figureOf(named.getValue())));
   }
 
   private Collection<RunResult> run(String pattern, Subject subject, Jdk jdk) {
@@ -115,7 +130,8 @@ record Session(boolean quick, int warmUps) {
                   .timeUnit(TimeUnit.NANOSECONDS)
                   .jvm(jdk.tool("java").toString())
                   .jvmArgs(
-                      Stream.concat(HEAP.stream(), subject.options().stream())
+                      Stream.of(HEAP, options, subject.options())
+                          .flatMap(List::stream)
                           .toArray(String[]::new))
                   .forks(1)
                   .warmupIterations(warmUps)

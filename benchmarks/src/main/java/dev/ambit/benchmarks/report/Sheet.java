@@ -46,7 +46,9 @@ final class Sheet {
   }
 
   /** Gives what the agent adds to code in the root, in time and in bytes. */
-  static String rootsCost(Figure root, Figure withoutAgent) {
+  static String rootsCost(Comparison times) {
+    Figure root = times.of(Subject.ROOT);
+    Figure withoutAgent = times.of(Subject.NOTHING);
     long bytes = Math.round(root.bytes() - withoutAgent.bytes());
     return change(root.median(), withoutAgent.median(), 2)
         + ", "

@@ -18,6 +18,14 @@ record Subject(List<String> options) {
   static final Subject TASK = ROOT.carrying("TaskLocal");
   static final Subject OPERATION = ROOT.carrying("Operation");
 
+  // Libraries, which need no agent.
+  static final Subject GRPC = NOTHING.carrying("gRPC");
+  static final Subject OTEL = NOTHING.carrying("OpenTelemetry");
+  static final Subject TTL = NOTHING.carrying("TTL");
+  static final Subject MICROMETER = NOTHING.carrying("Micrometer");
+  static final Subject THREAD_LOCAL = NOTHING.carrying("ThreadLocal");
+  static final Subject WRAPPER = NOTHING.carrying("Wrapper");
+
   static final Subject TTL_AGENT =
       NOTHING.with("-javaagent:" + Jvm.locationOf(TransmittableThreadLocal.class)).carrying("TTL");
 
@@ -43,17 +51,8 @@ record Subject(List<String> options) {
     return new Subject(options);
   }
 
-  /** A peer's library, which needs no agent. */
-  static Subject library(String carrier) {
-    return NOTHING.carrying(carrier);
-  }
-
   Subject carrying(String carrier) {
     return with("-Dcarrier=" + carrier);
-  }
-
-  Subject values(int count) {
-    return with("-Dvalues=" + count);
   }
 
   Subject with(String... more) {
