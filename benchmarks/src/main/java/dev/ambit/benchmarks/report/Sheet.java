@@ -33,6 +33,9 @@ final class Sheet {
     if (Double.isNaN(peer)) {
       return "no peer";
     }
+    if (peer <= 0) {
+      return "within noise";
+    }
     if (ambit <= 0) {
       return "no added time";
     }
