@@ -70,7 +70,7 @@ public final class Handoff {
     OperationState operation = frame.scope.operation();
     return operation != null
         && operation != cell.heldByResumer
-        && (cell.running == null || !cell.running.holds(operation));
+        && !Ticket.runningWorkHolds(cell, operation);
   }
 
   /** Undoes an {@link #enter}, on the same thread. */

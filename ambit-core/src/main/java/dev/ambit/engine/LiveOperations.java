@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveOperations {
   private static final int STRIPES = 16;
-
   private static final long PATIENCE_NANOS =
       TimeUnit.SECONDS.toNanos(Long.getLong("ambit.lingerWarningSeconds", 60));
 

@@ -63,7 +63,7 @@ public final class Ticket {
    */
   boolean beginRunUnlessCovered(Cell cell, Frame redeemed) {
     OperationState operation = held;
-    if (operation == null || cell.running == null || !cell.running.holds(operation)) {
+    if (operation == null || !runningWorkHolds(cell, operation)) {
       return beginRun(cell, redeemed);
     }
     operation.countDown();
@@ -85,8 +85,9 @@ public final class Ticket {
     return true;
   }
 
-  boolean holds(OperationState operation) {
-    return held == operation;
+  /** Returns whether the innermost running work on a cell's thread holds an operation. */
+  static boolean runningWorkHolds(Cell cell, OperationState operation) {
+    return cell.running != null && cell.running.held == operation;
   }
 
   @Nullable Frame outer() {

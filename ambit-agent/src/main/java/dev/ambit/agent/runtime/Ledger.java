@@ -331,6 +331,7 @@ final class Ledger {
     Entry entry = new Entry(entries, token);
     entries.add(entry);
     if (known == null) {
+      // Last, so that running out of memory cannot leave a task with no entries.
       byTask.put(key, entries);
     }
     return entry;

@@ -17,7 +17,6 @@ import java.util.List;
 
 /** Reads, binding and new contexts, beside the peers' libraries. */
 final class ContextSections {
-
   private ContextSections() {}
 
   private static Comparison time(Session session, String method, Jdk jdk, Subject... subjects) {
@@ -83,7 +82,6 @@ final class ContextSections {
         "Over TTL, Micrometer",
         "Advantage");
     for (Jdk jdk : session.jdks()) {
-
       for (int values : session.sizes(jdk)) {
         Comparison times =
             time(
