@@ -64,82 +64,20 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>dev.ambit:ambit-core</artifact>
-                  <includes>
-                    <include>dev/ambit/engine/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>org.ow2.asm:*</artifact>
-                  <includes>
-                    <include>org/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/package-info.class</exclude>
-                    <exclude>dev/ambit/agent/jdk/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <!-- Defined in java.base at start-up; see RuntimeDefiner. -->
-                <relocation>
-                  <pattern>dev.ambit.engine.</pattern>
-                  <shadedPattern>java.lang.Ambit</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>dev.ambit.agent.runtime.</pattern>
-                  <shadedPattern>java.lang.Ambit</shadedPattern>
-                </relocation>
-                <!-- Stand-ins for the JDK's internal classes become the real ones. -->
-                <relocation>
-                  <pattern>dev.ambit.agent.jdk.</pattern>
-                  <shadedPattern>jdk.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.objectweb.asm.</pattern>
-                  <shadedPattern>dev.ambit.agent.asm.</shadedPattern>
-                </relocation>
-              </relocations>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!--
-          Moves the java.base classes under META-INF: a jar with a java.lang package is refused on the
-          module path and by some compilers. Storing without compression shortens start-up.
-        -->
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
-        <executions>
-          <execution>
+            <id>bundle</id>
             <phase>package</phase>
             <goals>
-              <goal>run</goal>
+              <goal>java</goal>
             </goals>
             <configuration>
-              <target>
-                <property name="jar" location="${project.build.directory}/${project.build.finalName}.jar"/>
-                <move file="${jar}" tofile="${jar}.shaded"/>
-                <zip destfile="${jar}" compress="false" filesonly="true" modificationtime="2027-01-01T00:00">
-                  <zipfileset src="${jar}.shaded" excludes="java/**"/>
-                  <zipfileset src="${jar}.shaded" includes="java/**" prefix="META-INF/ambit"/>
-                </zip>
-                <delete file="${jar}.shaded"/>
-              </target>
+              <mainClass>dev.ambit.agent.build.Bundler</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -50,7 +50,7 @@ public final class Premain {
         Set.of(),
         Map.of());
     loader
-        .loadClass("dev.ambit.agent.RuntimeDefiner")
+        .loadClass("dev.ambit.agent.boot.RuntimeDefiner")
         .getMethod("defineAndInstall", File.class, Instrumentation.class)
         .invoke(null, new File(jar.toURI()), instrumentation);
   }

@@ -2,7 +2,6 @@ package dev.ambit.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.agent.runtime.Attachment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,7 @@
 package dev.ambit.agent.weave;
 
-import dev.ambit.agent.runtime.Attachment;
-import dev.ambit.agent.runtime.Stages;
-import dev.ambit.agent.runtime.Unheard;
+import dev.ambit.agent.jdk.futures.Stages;
+import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.engine.Handoff;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ public final class ClassHooks {
   private String[] methods = {};
   private boolean optional;
 
-  ClassHooks(String name) {
+  public ClassHooks(String name) {
     this.name = name;
   }
 

@@ -1,6 +1,5 @@
 package dev.ambit.agent.weave;
 
-import dev.ambit.agent.runtime.Attachment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,7 +16,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Applies one class's hooks to its class file. Methods without a hook are copied, not parsed. */
-final class ClassWeaver extends ClassVisitor {
+public final class ClassWeaver extends ClassVisitor {
   private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
   private final ClassHooks hooks;
@@ -50,7 +49,7 @@ final class ClassWeaver extends ClassVisitor {
    * @param loaded the class if it is loaded, in which case it must keep exactly the fields it has
    * @throws Misfit if a hook finds no place
    */
-  static ClassWeaver weave(ClassHooks hooks, @Nullable Class<?> loaded, byte[] classFile) {
+  public static ClassWeaver weave(ClassHooks hooks, @Nullable Class<?> loaded, byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
     ClassWeaver weaver =
         new ClassWeaver(new ClassWriter(reader, ClassWriter.COMPUTE_MAXS), hooks, loaded);
@@ -69,7 +68,7 @@ final class ClassWeaver extends ClassVisitor {
     return addsField;
   }
 
-  byte[] classFile() {
+  public byte[] classFile() {
     return writer.toByteArray();
   }
 

@@ -19,10 +19,10 @@ public final class ConstantPool {
   private int next = 10;
 
   // The current text's bytes.
-  int start;
-  int end;
+  public int start;
+  public int end;
 
-  ConstantPool(byte[] classFile) {
+  public ConstantPool(byte[] classFile) {
     this.classFile = classFile;
     this.remaining = unsignedShort(8) - 1;
   }
@@ -44,7 +44,7 @@ public final class ConstantPool {
     return false;
   }
 
-  boolean nextText() {
+  public boolean nextText() {
     while (remaining-- > 0) {
       int tag = classFile[next];
       if (tag == TEXT) {
@@ -62,7 +62,7 @@ public final class ConstantPool {
   }
 
   /** Returns whether the current text has the given bytes at an offset in the file. */
-  boolean matches(int offset, byte[] text) {
+  public boolean matches(int offset, byte[] text) {
     return offset + text.length <= end
         && classFile[offset] == text[0]
         && Arrays.equals(classFile, offset, offset + text.length, text, 0, text.length);

@@ -1,7 +1,7 @@
 package dev.ambit.agent.weave;
 
-import dev.ambit.agent.runtime.Stages;
-import dev.ambit.agent.runtime.Trampolines;
+import dev.ambit.agent.jdk.futures.Stages;
+import dev.ambit.agent.rules.Trampolines;
 import dev.ambit.engine.Handoff;
 import java.io.IOException;
 import java.io.InputStream;

@@ -21,7 +21,7 @@ public abstract class Table {
   /** Makes a table, given the simple name of its class in the hooks package. */
   static Table load(String name) {
     try {
-      return Class.forName("dev.ambit.agent.hooks." + name)
+      return Class.forName("dev.ambit.agent." + name)
           .asSubclass(Table.class)
           .getConstructor()
           .newInstance();

@@ -7,6 +7,9 @@ import org.objectweb.asm.ClassReader;
 
 /** Sends each class file through the rewriters, in order. */
 public final class Transformer implements ClassFileTransformer {
+  /** How the names of the engine's classes and of the helpers begin. */
+  public static final String SHARED = "java/lang/Ambit";
+
   private static final ClassLoader AGENT_LOADER = Transformer.class.getClassLoader();
 
   private final Rewriter[] rewriters;
@@ -53,18 +56,18 @@ public final class Transformer implements ClassFileTransformer {
     return result;
   }
 
-  static boolean isOwn(@Nullable ClassLoader loader, String name) {
-    return loader == null ? name.startsWith(EngineLinker.SHARED) : loader == AGENT_LOADER;
+  public static boolean isOwn(@Nullable ClassLoader loader, String name) {
+    return loader == null ? name.startsWith(SHARED) : loader == AGENT_LOADER;
   }
 
-  static String nameOf(Class<?> type) {
+  public static String nameOf(Class<?> type) {
     return type.getName().replace('.', '/');
   }
 
   /**
    * Not through a logger: starting one from inside class loading can deadlock or misconfigure it.
    */
-  static void warn(String message) {
+  public static void warn(String message) {
     System.err.println("WARNING: Ambit " + message);
   }
 }

@@ -1,0 +1,113 @@
+package dev.ambit.agent.ambient;
+
+import dev.ambit.agent.boot.AgentHost;
+import dev.ambit.agent.weave.InJavaBase;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two streams that the fields held before there were handles. A logger may have kept one, so
+ * their classes are hooked, and they act as handles of epoch zero. Streams that had been replaced
+ * even earlier are left alone: a test runner talks to its parent process through those.
+ */
+@InJavaBase
+public final class KeptStreams {
+  // Each is written once, before any code is isolated.
+  private static volatile @Nullable StreamHandle keptOut;
+  private static volatile @Nullable StreamHandle keptErr;
+
+  private KeptStreams() {}
+
+  /** Notes the two streams, and puts the first handles in their place. */
+  public static void takeOver() {
+    keptOut = hook(true, System.out);
+    keptErr = hook(false, System.err);
+    Streams.beginEpoch();
+  }
+
+  private static StreamHandle hook(boolean isOut, @Nullable PrintStream present) {
+    PrintStream stream = Streams.unwrap(present);
+    if (stream != null) {
+      AgentHost.lateHooks().applyToStream(stream.getClass());
+    }
+    return new StreamHandle(isOut, 0, stream);
+  }
+
+  /** Returns the handle that a stream from before the handles acts as, if it is one of the two. */
+  static @Nullable StreamHandle standIn(@Nullable PrintStream stream) {
+    StreamHandle out = keptOut;
+    StreamHandle err = keptErr;
+    return out != null && out.process == stream
+        ? out
+        : err != null && err.process == stream ? err : null;
+  }
+
+  /** Whether a call on any stream of a hooked class must go through the methods below. */
+  public static boolean isKept(PrintStream stream) {
+    StreamHandle handle = standIn(stream);
+    return handle != null && Streams.isRouted(handle);
+  }
+
+  /**
+   * A {@code ConsoleHandler} buffers a record and flushes it under separate locks, so one scope's
+   * flush could take another's record. This flushes under the first.
+   */
+  public static void logged(Object handler, Writer buffer) throws IOException {
+    for (Class<?> type = handler.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().equals("java.util.logging.ConsoleHandler")) {
+        buffer.flush();
+      }
+    }
+  }
+
+  private static PrintStream kept(PrintStream stream) {
+    return Objects.requireNonNull(standIn(stream));
+  }
+
+  public static void print(PrintStream stream, @Nullable String text) {
+    kept(stream).print(text);
+  }
+
+  public static void printChars(PrintStream stream, char[] text) {
+    kept(stream).print(text);
+  }
+
+  public static void println(PrintStream stream) {
+    kept(stream).println();
+  }
+
+  public static void println(PrintStream stream, @Nullable String text) {
+    kept(stream).println(text);
+  }
+
+  public static void printlnChars(PrintStream stream, char[] text) {
+    kept(stream).println(text);
+  }
+
+  public static void printObject(PrintStream stream, @Nullable Object value) {
+    kept(stream).print(value);
+  }
+
+  public static void printlnObject(PrintStream stream, @Nullable Object value) {
+    kept(stream).println(value);
+  }
+
+  public static void writeBytes(PrintStream stream, byte[] bytes) {
+    kept(stream).writeBytes(bytes);
+  }
+
+  public static void write(PrintStream stream, int b) {
+    kept(stream).write(b);
+  }
+
+  public static void write(PrintStream stream, byte[] bytes, int offset, int length) {
+    kept(stream).write(bytes, offset, length);
+  }
+
+  public static void flush(PrintStream stream) {
+    kept(stream).flush();
+  }
+}

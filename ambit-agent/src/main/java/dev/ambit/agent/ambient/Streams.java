@@ -1,0 +1,153 @@
+package dev.ambit.agent.ambient;
+
+import dev.ambit.agent.ambient.Replacements.Replacement;
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.ScopeState;
+import java.io.PrintStream;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides where a call on {@code System.out} or {@code System.err} goes.
+ *
+ * <p>They are fields, so reading one cannot be hooked and all scopes read the same object: a {@link
+ * StreamHandle} that asks this class on each call. One fixed handle would not do. Code saves the
+ * field, replaces the stream, and later restores or writes to what it saved, and a fixed handle
+ * could not say which of several streams that meant. So each replacement, in any scope, begins an
+ * <em>epoch</em> and puts a new handle in the field. A handle stands for the stream that the
+ * caller's scope had in its epoch, which is what the saved reference means in a plain JVM.
+ *
+ * <p>The exception is a handle from before the caller's isolation or capture began, such as one
+ * that a logger keeps. It follows the present stream. Only if a replacement is itself writing to
+ * it, or it is being restored, does it mean the stream at that beginning. Each such step goes to an
+ * earlier epoch, so there is no loop.
+ */
+@InJavaBase
+public final class Streams {
+  private static final long PRESENT = Long.MAX_VALUE;
+
+  /** Written under this class's lock. */
+  private static volatile long epoch;
+
+  private Streams() {}
+
+  /** Returns the epoch of the handle that is in {@code System.out}. */
+  static long outEpoch() {
+    return System.out instanceof StreamHandle handle ? handle.epoch : epoch;
+  }
+
+  static synchronized long beginEpoch() {
+    long now = epoch + 1;
+    publish(new StreamHandle(true, now, unwrap(System.out)));
+    publish(new StreamHandle(false, now, unwrap(System.err)));
+    return now;
+  }
+
+  public static void setOut(@Nullable PrintStream stream) {
+    set(true, stream);
+  }
+
+  public static void setErr(@Nullable PrintStream stream) {
+    set(false, stream);
+  }
+
+  private static synchronized void set(boolean isOut, @Nullable PrintStream stream) {
+    long now = epoch + 1;
+    Replacements isolated = isolated(isOut, ScopeState.current());
+    OutputCapture capture = isOut ? OutputCapture.innermostOpen(Delivery.current()) : null;
+    Replacements own =
+        capture == null || isInside(isolated, capture) ? isolated : capture.replacements;
+    if (own == null) {
+      publish(new StreamHandle(isOut, now, unwrap(stream)));
+      return;
+    }
+    StreamHandle saved =
+        stream instanceof StreamHandle handle ? handle : KeptStreams.standIn(stream);
+    if (saved != null && saved.isOut == isOut) {
+      own.restore(saved.epoch, now);
+    } else {
+      own.replace(stream, now);
+    }
+    publish(new StreamHandle(isOut, now, unwrap(isOut ? System.out : System.err)));
+  }
+
+  static @Nullable PrintStream unwrap(@Nullable PrintStream stream) {
+    return stream instanceof StreamHandle handle ? handle.process : stream;
+  }
+
+  private static void publish(StreamHandle handle) {
+    try {
+      Field field = System.class.getField(handle.isOut ? "out" : "err");
+      Unsafe unsafe = Unsafe.getUnsafe();
+      unsafe.putReferenceRelease(
+          unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field), handle);
+    } catch (NoSuchFieldException e) {
+      throw new LinkageError("System has no standard streams", e);
+    }
+    epoch = handle.epoch;
+  }
+
+  private static @Nullable Replacements isolated(boolean isOut, ScopeState scope) {
+    Isolation isolation = Isolation.of(scope);
+    return isolation == null ? null : isOut ? isolation.out : isolation.err;
+  }
+
+  private static boolean isInside(@Nullable Replacements isolated, OutputCapture capture) {
+    return isolated != null && isolated.since > capture.replacements.since;
+  }
+
+  /** Begins a call on a handle. Returns null if it simply goes to the process's stream. */
+  static @Nullable Delivery route(StreamHandle handle) {
+    Frame frame = ThreadCell.mine().frame;
+    if (frame == null) {
+      return null;
+    }
+    Delivery outside = Delivery.current();
+    Replacements isolated = isolated(handle.isOut, frame.scope);
+    OutputCapture capture = handle.isOut ? OutputCapture.innermostOpen(outside) : null;
+    if (!isRouted(isolated, capture, outside)) {
+      return null;
+    }
+    long captured = capture == null ? 0 : capture.replacements.since;
+    long asOf = meaning(handle, Math.max(captured, isolated == null ? 0 : isolated.since), outside);
+    Replacement target = isolated == null ? null : isolated.asOf(asOf);
+    if (capture != null
+        && (target == null || target.epoch() <= captured || !isInside(isolated, capture))) {
+      target = capture.replacements.asOf(asOf);
+      if (target == null) {
+        return Delivery.direct(capture.sink);
+      }
+    }
+    return target == null
+        ? Delivery.toProcess(handle.process, outside)
+        : Delivery.to(target, handle.isOut, outside);
+  }
+
+  /** Whether {@link #route} would send a call on a handle anywhere. */
+  static boolean isRouted(StreamHandle handle) {
+    Delivery outside = Delivery.current();
+    OutputCapture capture = handle.isOut ? OutputCapture.innermostOpen(outside) : null;
+    return isRouted(isolated(handle.isOut, ScopeState.current()), capture, outside);
+  }
+
+  private static boolean isRouted(
+      @Nullable Replacements isolated,
+      @Nullable OutputCapture capture,
+      @Nullable Delivery outside) {
+    return (isolated != null || capture != null) && (outside == null || !outside.toProcess());
+  }
+
+  /** Returns the epoch whose stream a handle stands for. */
+  private static long meaning(StreamHandle handle, long began, @Nullable Delivery outside) {
+    if (handle.epoch >= began) {
+      return handle.epoch;
+    }
+    Replacement writer = outside == null ? null : handle.isOut ? outside.out() : outside.err();
+    return writer == null
+        ? PRESENT
+        : Math.min(Math.max(handle.epoch, writer.floor()), writer.epoch() - 1);
+  }
+}

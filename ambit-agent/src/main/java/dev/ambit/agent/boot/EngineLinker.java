@@ -1,0 +1,70 @@
+package dev.ambit.agent.boot;
+
+import dev.ambit.agent.weave.ConstantPool;
+import dev.ambit.agent.weave.Rewriter;
+import dev.ambit.agent.weave.Transformer;
+import java.io.ByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Points Ambit's own classes, in whichever loader, at the engine in {@code java.base} in place of
+ * the one in their jar. That is what makes two copies of the core share one current scope.
+ */
+public final class EngineLinker implements Rewriter {
+  private static final String SHARED = Transformer.SHARED;
+  private static final String AMBIT = "dev/ambit/";
+
+  /** Joined at run time, or the build would relocate this name too. */
+  private static final String OWN = AMBIT.concat("engine/");
+
+  private static final byte[] OWN_TEXT = ConstantPool.text(OWN);
+  private static final byte[] SHARED_TEXT = ConstantPool.text(SHARED);
+
+  public EngineLinker() {}
+
+  @Override
+  public boolean wantsLoaded(Class<?> type, String name) {
+    return usesEngine(name);
+  }
+
+  private static boolean usesEngine(String name) {
+    return name.startsWith(AMBIT)
+        && !name.startsWith(OWN)
+        && !name.equals("dev/ambit/agent/Premain");
+  }
+
+  @Override
+  public byte @Nullable [] rewrite(
+      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
+    if (!usesEngine(name)) {
+      return null;
+    }
+    ByteArrayOutputStream out = new ByteArrayOutputStream(classFile.length);
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    int copied = 0;
+    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
+      text.reset();
+      int from = pool.start;
+      for (int at = from; at < pool.end; at++) {
+        if (pool.matches(at, OWN_TEXT)) {
+          text.write(classFile, from, at - from);
+          text.writeBytes(SHARED_TEXT);
+          from = at + OWN_TEXT.length;
+        }
+      }
+      if (from != pool.start) {
+        text.write(classFile, from, pool.end - from);
+        out.write(classFile, copied, pool.start - 2 - copied);
+        out.write(text.size() >> 8);
+        out.write(text.size());
+        out.writeBytes(text.toByteArray());
+        copied = pool.end;
+      }
+    }
+    if (copied == 0) {
+      return null;
+    }
+    out.write(classFile, copied, classFile.length - copied);
+    return out.toByteArray();
+  }
+}

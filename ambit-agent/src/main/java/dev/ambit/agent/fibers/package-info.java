@@ -1,0 +1,5 @@
+/** The fast switch between a fiber and its resumer. */
+@NullMarked
+package dev.ambit.agent.fibers;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,63 @@
+package dev.ambit.agent.jdk.pools;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+
+import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.Table;
+
+/** {@code ForkJoinPool}, and with it parallel streams. */
+public final class ForkJoinHooks extends Table {
+  private static final String POOL = "java/util/concurrent/ForkJoinPool";
+  private static final String TIMER = "java/util/concurrent/DelayScheduler$ScheduledForkJoinTask";
+
+  public ForkJoinHooks() {
+    in("java/util/concurrent/ForkJoinTask")
+        .withAttachment()
+        .method("doExec")
+        .runIn(call(ForkJoinTasks.class, "enter", THIS))
+        .method("invoke", "invokeAll", "quietlyInvoke")
+        .beforeCall(".doExec", call(ForkJoinTasks.class, "invoking", RECEIVER))
+        .method("trySetCancelled")
+        .onReturn(call(ForkJoinTasks.class, "abandoned", THIS))
+        .method("complete", "completeExceptionally", "quietlyComplete")
+        .onReturn(call(ForkJoinTasks.class, "completedByHand", THIS))
+        .method("tryUnfork")
+        .onReturn(call(ForkJoinTasks.class, "unforked", THIS, RESULT))
+        .method("pollTask", "pollNextLocalTask")
+        .onReturn(call(ForkJoinTasks.class, "polled", RESULT));
+
+    ClassHooks queue =
+        in(POOL + "$WorkQueue")
+            .method("push")
+            .onEntry(call(ForkJoinTasks.class, "pushing", argument(0), argument(1)))
+            .onThrow(call(ForkJoinTasks.class, "abandoned", argument(0)));
+    if (JDK < 21) {
+      queue
+          .method("lockedPush")
+          .onEntry(call(ForkJoinTasks.class, "pushing", argument(0)))
+          .onThrow(call(ForkJoinTasks.class, "abandoned", argument(0)));
+    }
+
+    ClassHooks pool =
+        in(POOL)
+            .method("createWorker")
+            .runInRootUnheard()
+            .method("pollSubmission", "drainTasksTo")
+            .afterCall(".pollScan", call(ForkJoinTasks.class, "polled", RESULT));
+    if (JDK >= 25) {
+      in(TIMER);
+      pool.method("scheduleDelayedTask")
+          .onEntry(
+              call(
+                  ForkJoinTasks.class,
+                  "scheduling",
+                  argument(0),
+                  argument(0).field(TIMER, "nextDelay", "J")))
+          .onThrow(call(ForkJoinTasks.class, "abandoned", argument(0)));
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.ambit.agent.jdk.pools;
+
+import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.Backlog;
+import dev.ambit.agent.weave.Attachment;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.Handoff;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The submitting side of a thread pool; {@link Shift} is the working side.
+ *
+ * <p>A pool and its queue see the user's own task, which may be queued many times at once, so each
+ * submission's token travels beside it: on the worker for a worker's first task, in the node of a
+ * {@linkplain NodeTokens linked queue}, beside an {@linkplain ArrayQueues array queue}, on a
+ * {@linkplain Timers scheduled task}, and for any other queue in a {@link Ledger}.
+ */
+@InJavaBase
+public final class Pools {
+  private Pools() {}
+
+  public static void constructed(Object queue) {
+    if (queue.getClass() == LinkedBlockingQueue.class) {
+      LinkedQueues.carryTokens((LinkedBlockingQueue<?>) queue);
+    } else if (queue.getClass() == ArrayBlockingQueue.class) {
+      ArrayQueues.carryTokens(queue);
+    } else {
+      LinkedDeques.carryTokensIfPlain(queue);
+    }
+  }
+
+  private static boolean carriesTokens(Object queue) {
+    return LinkedQueues.carriesTokens(queue)
+        || ArrayQueues.carriesTokens(queue)
+        || LinkedDeques.carriesTokens(queue);
+  }
+
+  /** Returns a queue's ledger, or null if its tasks carry their own tokens. */
+  static @Nullable Ledger ledgerOf(Collection<?> queue) {
+    return carriesTokens(queue) || Timers.isScheduledQueue(queue) ? null : Ledger.of(queue);
+  }
+
+  private static @Nullable Ledger usedLedgerOf(Collection<?> queue) {
+    return Ledger.anyUsed() ? ledgerOf(queue) : null;
+  }
+
+  /** Returns what {@link #offered} or {@link #offerFailed} needs. */
+  public static @Nullable Object offering(Collection<?> queue, Object task) {
+    if (carriesTokens(queue)) {
+      return null;
+    }
+    Frame frame = ThreadCell.mine().capture();
+    Ledger ledger = frame == null ? usedLedgerOf(queue) : ledgerOf(queue);
+    return ledger == null ? null : ledger.offering(task, frame);
+  }
+
+  /** Returns null, since nothing is then left to undo. */
+  public static @Nullable Object offered(@Nullable Object offer, boolean accepted) {
+    if (offer instanceof Ledger.Entry entry) {
+      entry.settle(accepted);
+    }
+    return null;
+  }
+
+  public static void offerFailed(@Nullable Object offer) {
+    offered(offer, false);
+  }
+
+  /** A handler of the user's may put the task in the queue itself, so that counts as an offer. */
+  public static @Nullable Object rejecting(Collection<?> queue, Object task, Object handler) {
+    if (handler.getClass() == ThreadPoolExecutor.DiscardPolicy.class) {
+      Backlog.strand(task);
+    }
+    return handler.getClass().getClassLoader() == null ? null : offering(queue, task);
+  }
+
+  public static void rejectionHandled(@Nullable Object offer) {
+    if (offer instanceof Ledger.Entry entry) {
+      entry.settleByLooking();
+    }
+  }
+
+  public static void removed(Collection<?> queue, @Nullable Object task, boolean wasQueued) {
+    if (wasQueued) {
+      polled(queue, task);
+    }
+  }
+
+  public static void polled(Collection<?> queue, @Nullable Object task) {
+    Backlog.strand(task);
+    Ledger ledger = usedLedgerOf(queue);
+    if (ledger != null && task != null) {
+      ledger.removed(task);
+    }
+  }
+
+  public static void drained(Collection<?> queue, List<?> tasks) {
+    for (Object task : tasks) {
+      polled(queue, task);
+    }
+  }
+
+  /** Called in the root, with what entering it saved: the submitter's frame. */
+  public static void workerMade(Object worker, @Nullable Object firstTask, @Nullable Object saved) {
+    if (firstTask != null && saved instanceof Frame submitter) {
+      Attachment.of(worker).set(worker, FutureTasks.issue(firstTask, Frame.captured(submitter)));
+    }
+  }
+
+  public static void workerFailed(@Nullable Object worker) {
+    if (worker != null) {
+      Handoff.drop(Attachment.of(worker).take(worker));
+    }
+  }
+}

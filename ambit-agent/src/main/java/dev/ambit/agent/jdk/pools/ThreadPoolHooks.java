@@ -1,0 +1,76 @@
+package dev.ambit.agent.jdk.pools;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.field;
+
+import dev.ambit.agent.rules.Tokens;
+import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.Operand;
+import dev.ambit.agent.weave.Table;
+
+/** {@code ThreadPoolExecutor}, its two usual queues and its futures. */
+public final class ThreadPoolHooks extends Table {
+  private static final String POOL = "java/util/concurrent/ThreadPoolExecutor";
+  private static final String NODE = "java/util/concurrent/LinkedBlockingQueue$Node";
+
+  public ThreadPoolHooks() {
+    ClassHooks pool =
+        in(POOL).method("<init>").onReturn(call(Pools.class, "constructed", field("workQueue")));
+    PoolSites.offers(pool.method("execute"), "Queue.offer");
+    PoolSites.removalsAndWorkers(pool);
+    in(POOL + "$Worker").withAttachment();
+    in(POOL + "$DiscardOldestPolicy")
+        .method("rejectedExecution")
+        .afterCall("Queue.poll", call(Pools.class, "polled", RECEIVER, RESULT));
+
+    in(NODE).withAttachment();
+    in("java/util/concurrent/LinkedBlockingQueue")
+        .withAttachment()
+        .method("enqueue")
+        .onEntry(
+            call(
+                LinkedQueues.class,
+                "enqueued",
+                THIS,
+                argument(0),
+                argument(0).field(NODE, "item", "Ljava/lang/Object;")))
+        .method("dequeue", "unlink", "clear", "drainTo(Ljava/util/Collection;I")
+        .beforeWrite("Node.item", call(LinkedQueues.class, "left", RECEIVER));
+
+    arrayQueue();
+
+    in("java/util/concurrent/FutureTask")
+        .withAttachment()
+        .method("finishCompletion")
+        .onExit(call(FutureTasks.class, "finished", THIS));
+  }
+
+  private void arrayQueue() {
+    Operand head = field("takeIndex");
+    Operand tail = field("putIndex");
+    Operand count = field("count");
+    in("java/util/concurrent/ArrayBlockingQueue")
+        .withAttachment()
+        .method("enqueue")
+        .onEntry(call(ArrayQueues.class, "enqueued", THIS, field("items"), tail, argument(0)))
+        .method("dequeue")
+        .onEntry(call(ArrayQueues.class, "dequeued", THIS, head))
+        .method("clear")
+        .beforeCall(".circularClear", call(ArrayQueues.class, "cleared", THIS, head, count))
+        .method("drainTo(Ljava/util/Collection;I")
+        .beforeWrite(
+            ".count", call(ArrayQueues.class, "drained", THIS, head, count, callArgument(0)))
+        .method("removeAt")
+        .onEntry(call(ArrayQueues.class, "removing", THIS, argument(0), head, tail))
+        .method("bulkRemoveModified")
+        .afterCall(".nBits", call(Tokens.class, "remember", RESULT).into(SAVED))
+        .beforeWrite(
+            ".count", call(ArrayQueues.class, "removedMany", THIS, SAVED, argument(1), tail));
+  }
+}

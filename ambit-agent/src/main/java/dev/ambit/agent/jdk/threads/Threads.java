@@ -1,0 +1,146 @@
+package dev.ambit.agent.jdk.threads;
+
+import dev.ambit.agent.boot.AgentHost;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.ChangeListeners;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.OperationState;
+import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.Ticket;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/** The life of a thread: which scope it belongs to, and its hold on that scope's operation. */
+@InJavaBase
+public final class Threads {
+  private static final String VIRTUAL = "java.lang.VirtualThread";
+
+  /** A pool's task threw this, in this frame, and its worker is about to die of it. */
+  private record Failure(Throwable thrown, Frame frame) {}
+
+  private Threads() {}
+
+  /** Returns the name of the field of {@code Thread} that holds its cell. */
+  public static String lockField() {
+    return ThreadCell.LOCK_FIELD;
+  }
+
+  public static Object newCell() {
+    return new ThreadCell();
+  }
+
+  public static void constructed(Thread thread) {
+    Frame creator = ThreadCell.mine().capture();
+    if (creator != null && (isVirtual(thread) || !FactoryDetector.isInsideFactory())) {
+      give(thread, creator);
+    }
+  }
+
+  private static boolean isVirtual(Thread thread) {
+    return thread.getClass().getName().equals(VIRTUAL);
+  }
+
+  public static void daemonSet(Thread thread, boolean daemon) {
+    if (daemon) {
+      giveToRoot(thread);
+    }
+  }
+
+  /** Makes a thread that has not started shared infrastructure. */
+  public static void giveToRoot(@Nullable Thread thread) {
+    give(thread, null);
+  }
+
+  /** Makes a thread that a factory made for a single task belong to that task's submitter. */
+  public static void giveToCurrent(@Nullable Thread thread) {
+    give(thread, ThreadCell.mine().capture());
+  }
+
+  private static void give(@Nullable Thread thread, @Nullable Frame frame) {
+    ThreadCell cell = thread == null ? null : ThreadCell.of(thread);
+    if (thread != null
+        && cell != null
+        && cell.frame != frame
+        && (cell.frame == null || thread.getState() == Thread.State.NEW)
+        && !thread.isAlive()) {
+      cell.belongTo(frame);
+    }
+  }
+
+  /** Takes the thread's hold, and returns what {@link #startFailed} needs. */
+  public static @Nullable Object starting(Thread thread) {
+    ThreadCell cell = ThreadCell.of(thread);
+    Frame frame = cell == null ? null : cell.frame;
+    if (cell == null || frame == null) {
+      return null;
+    }
+    if (ChangeListeners.any() && thread.getClass() != Thread.class && !isVirtual(thread)) {
+      AgentHost.hookRunMethodOf(thread.getClass());
+    }
+    OperationState operation = frame.scope.operation();
+    if (operation != null) {
+      cell.hold = operation.tryHoldAs(thread);
+    }
+    return cell;
+  }
+
+  public static void startFailed(@Nullable Object started) {
+    if (started instanceof ThreadCell cell) {
+      release(cell);
+    }
+  }
+
+  /** Called by each {@code run} method that may be a thread's first. */
+  public static void begin(Thread thread) {
+    ThreadCell cell = ThreadCell.mine();
+    if (!cell.begun && thread == Thread.currentThread()) {
+      cell.begun = true;
+      if (ChangeListeners.any()) {
+        ChangeListeners.announce(cell, cell.scope(), ScopeState.ROOT);
+      }
+    }
+  }
+
+  /**
+   * Remembers a task's failure, if any, so that the uncaught-exception handler runs in its scope.
+   */
+  public static void failed(@Nullable Throwable thrown) {
+    if (thrown != null && !(thrown instanceof OutOfMemoryError)) {
+      ThreadCell cell = ThreadCell.mine();
+      Frame frame = cell.capture();
+      cell.pending = frame == null ? null : new Failure(thrown, frame);
+    }
+  }
+
+  public static void uncaught(Throwable thrown) {
+    ThreadCell cell = ThreadCell.mine();
+    if (cell.pending instanceof Failure failure && failure.thrown == thrown) {
+      cell.switchTo(failure.frame);
+    }
+  }
+
+  /**
+   * The last thing that a thread does. Whoever joins it sees its operation's end, if that is due.
+   */
+  public static void end() {
+    ThreadCell cell = ThreadCell.mine();
+    cell.pending = null;
+    try {
+      cell.switchTo(null);
+      Ticket.endRunsInside(cell, null);
+      if (cell.home instanceof ScopeState scope) {
+        cell.home = new WeakReference<>(scope);
+      }
+    } finally {
+      release(cell);
+    }
+  }
+
+  private static void release(ThreadCell cell) {
+    Runnable hold = cell.hold;
+    if (hold != null) {
+      cell.hold = null;
+      hold.run();
+    }
+  }
+}

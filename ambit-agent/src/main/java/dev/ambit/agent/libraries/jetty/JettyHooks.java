@@ -1,0 +1,105 @@
+package dev.ambit.agent.libraries.jetty;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.field;
+
+import dev.ambit.agent.jdk.pools.PoolSites;
+import dev.ambit.agent.jdk.pools.Pools;
+import dev.ambit.agent.jdk.pools.Shift;
+import dev.ambit.agent.rules.Tokens;
+import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.ModularTable;
+import dev.ambit.agent.weave.Operand;
+import java.util.List;
+
+/** Jetty's pools. Its virtual-thread executors are the JDK's. */
+public final class JettyHooks extends ModularTable {
+  private static final String JETTY = "org/eclipse/jetty/";
+  private static final String THREAD = JETTY + "util/thread/";
+  private static final String POOL = THREAD + "QueuedThreadPool";
+  private static final String IO = JETTY + "io/EndPoint";
+  private static final String SERVER = JETTY + "server/Server";
+
+  public JettyHooks() {
+    pool();
+    reservedThreads();
+    // One invoker serves all the requests of a connection.
+    in(THREAD + "SerializedInvoker$Link")
+        .withAttachment()
+        .method("<init>")
+        .onReturn(call(Tokens.class, "capture", THIS))
+        .method("run")
+        .runIn(call(Tokens.class, "enter", THIS))
+        .afterCall("Link.next", call(Tokens.class, "moveOn", SAVED, RESULT).into(SAVED));
+    sharedWork();
+  }
+
+  private void pool() {
+    ClassHooks pool =
+        in(POOL)
+            .method("<init>")
+            .onReturn(call(Pools.class, "constructed", field("_jobs")))
+            .method("doStop")
+            .afterCall("Queue.poll", call(Pools.class, "polled", RECEIVER, RESULT))
+            .method("startThread")
+            .runInRoot()
+            .methodIfPresent("execute")
+            .beforeCall(
+                "Queue.put", call(Pools.class, "offering", RECEIVER, callArgument(0)).into(SAVED))
+            .afterCall("Queue.put", call(Pools.class, "rejectionHandled", SAVED));
+    PoolSites.offers(pool.method("execute"), "Queue.offer");
+
+    Operand jobs = field("this$0").field(POOL, "_jobs", "Ljava/util/concurrent/BlockingQueue;");
+    in(POOL + "$Runner")
+        .method("run")
+        .onEntry(call(Shift.class, "begin", jobs, THIS).into(SAVED))
+        .beforeCall(".idleJobPoll", call(Shift.class, "taking", SAVED))
+        .afterCall(".idleJobPoll", call(Shift.class, "took", SAVED, RESULT))
+        .beforeCall("Queue.poll", call(Shift.class, "taking", SAVED))
+        .afterCall("Queue.poll", call(Shift.class, "took", SAVED, RESULT))
+        .beforeCall(".doRunJob", call(Shift.class, "enterTask", SAVED))
+        .afterCall(".doRunJob", call(Shift.class, "leaveTask", SAVED))
+        .onThrow(call(Shift.class, "leaveTask", SAVED))
+        .onExit(call(Shift.class, "end", SAVED));
+  }
+
+  private void reservedThreads() {
+    in(THREAD + "ReservedThreadExecutor").method("startReservedThread").runInRoot();
+    in(THREAD + "ReservedThreadExecutor$ReservedThread")
+        .withAttachment()
+        .method("wakeup")
+        .onEntry(call(Tokens.class, "issue", THIS))
+        .method("run")
+        .insteadOfCall("Runnable.run", call(Tokens.class, "run", THIS, RECEIVER))
+        .onExit(call(Tokens.class, "drop", THIS));
+  }
+
+  /** What one request may set going, but serves others: selectors, connections and their timers. */
+  private void sharedWork() {
+    in(JETTY + "util/component/AbstractLifeCycle").method("start()").runInRoot();
+    in(THREAD + "strategy/AdaptiveExecutionStrategy").method("dispatch", "tryProduce").runInRoot();
+    inJarOf(IO, JETTY + "io/SelectorManager").method("execute").runInRoot();
+    inJarOf(IO, JETTY + "io/IdleTimeout").method("scheduleIdleTimeout").runInRoot();
+    inJarOf(IO, JETTY + "io/CyclicTimeout").method("schedule").runInRoot();
+
+    String connection = JETTY + "server/internal/HttpConnection";
+    inJarOf(SERVER, connection).method("onOpen", "onFillable").runInRoot();
+    inJarOf(SERVER, connection + "$HttpStreamOverHTTP1").method("succeeded", "failed").runInRoot();
+
+    // The end of one request lets a waiting one in.
+    inJarOf(SERVER, JETTY + "server/handler/QoSHandler").methodIfPresent("execute").runInRoot();
+    inJarOf(SERVER, JETTY + "server/handler/ThreadLimitHandler$Remote")
+        .method("release")
+        .runInRoot();
+    for (String servlets : List.of("ee10/servlet/", "ee11/servlet/")) {
+      inJarOf(JETTY + servlets + "ServletHolder", JETTY + servlets + "ServletChannelState")
+          .method("scheduleDispatch")
+          .runInRoot();
+    }
+  }
+}

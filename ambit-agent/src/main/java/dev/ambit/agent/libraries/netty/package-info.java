@@ -1,0 +1,5 @@
+/** Netty. */
+@NullMarked
+package dev.ambit.agent.libraries.netty;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** OkHttp. */
+@NullMarked
+package dev.ambit.agent.libraries.okhttp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.ambit.agent.libraries.tomcat;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.callArgument;
+
+import dev.ambit.agent.jdk.pools.PoolSites;
+import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.weave.ModularTable;
+
+/**
+ * Tomcat's pool, which is a copy of the JDK's, and its connectors. Its virtual-thread executor
+ * needs no hook.
+ */
+public final class TomcatHooks extends ModularTable {
+  private static final String POOL = "org/apache/tomcat/util/threads/ThreadPoolExecutor";
+  private static final String COYOTE = "org/apache/coyote/ProtocolHandler";
+
+  public TomcatHooks() {
+    ClassHooks pool = in(POOL);
+    // The constructor starts workers, which must find the queue ready.
+    pool.method("<init>")
+        .beforeWrite(".workQueue", call(TomcatQueues.class, "adopted", callArgument(0)));
+    PoolSites.offers(pool.method("executeInternal"), "Queue.offer");
+    PoolSites.offers(pool.method("execute"), "Queue.force");
+    PoolSites.removalsAndWorkers(pool);
+    in(POOL + "$Worker").withAttachment();
+
+    // A request that completes asynchronously dispatches its connection, which then goes on to
+    // serve the next request.
+    inJarOf(COYOTE, "org/apache/tomcat/util/net/AbstractEndpoint")
+        .method("processSocket")
+        .runInRoot();
+    // Each accept begins the next, so the first would pass its scope on for ever.
+    in("org/apache/tomcat/util/net/Nio2Endpoint$Nio2Acceptor").methodIfPresent("run").runInRoot();
+    inJarOf(COYOTE, "org/apache/coyote/http2/StreamProcessor")
+        .method("processSocketEvent")
+        .runInRoot();
+  }
+}
