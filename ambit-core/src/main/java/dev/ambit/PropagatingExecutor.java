@@ -22,7 +22,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The executor behind {@link Scope#propagating}. */
-final class PropagatingExecutor extends AbstractExecutorService {
+@SuppressWarnings("try") // close() throws whatever the underlying executor's does.
+final class PropagatingExecutor extends AbstractExecutorService implements AutoCloseable {
   private final ExecutorService delegate;
 
   private PropagatingExecutor(ExecutorService delegate) {
@@ -113,9 +114,17 @@ final class PropagatingExecutor extends AbstractExecutorService {
     return delegate.awaitTermination(timeout, unit);
   }
 
-  /** Overrides Java 19's default, which would wait for ever for the common pool. */
+  /**
+   * Overrides Java 19's default, which would wait for ever for the common pool. Containers call it
+   * on Java 17 too, where most executors have only {@code shutdown}.
+   */
+  @Override
   public void close() throws Exception {
-    ((AutoCloseable) delegate).close();
+    if (delegate instanceof AutoCloseable closeable) {
+      closeable.close();
+    } else {
+      delegate.shutdown();
+    }
   }
 
   /** One task's place in the underlying executor. */

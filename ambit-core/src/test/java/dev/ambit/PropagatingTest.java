@@ -130,6 +130,15 @@ class PropagatingTest extends CoreFixture {
   }
 
   @Test
+  void aContainerThatFindsCloseShutsThePoolDown() throws Exception {
+    ThreadPoolExecutor pool = singleThread(new LinkedBlockingQueue<>());
+
+    ((AutoCloseable) Scope.propagating(Executors.unconfigurableExecutorService(pool))).close();
+
+    assertThat(pool.isShutdown()).isTrue();
+  }
+
+  @Test
   void aPriorityQueueKeepsItsOrder() {
     record Ranked(int rank, Runnable body) implements Runnable, Comparable<Ranked> {
       @Override
