@@ -34,14 +34,15 @@ public final class Diagnostics {
     for (OperationState operation : LiveOperations.snapshot()) {
       State state =
           operation.hasEnded() ? State.ENDING : operation.isClosed() ? State.HELD : State.OPEN;
+      Holders holders = Holders.of(operation);
       live.add(
           new LiveOperation(
               operation.name,
               Duration.ofNanos(Math.max(0, now - operation.startNanos)),
               state,
               operation.isCancelled(),
-              Holders.threads(operation),
-              Holders.describe(operation)));
+              holders.threads(),
+              holders.describe()));
     }
     live.sort(Comparator.comparing(LiveOperation::age).reversed());
     return List.copyOf(live);

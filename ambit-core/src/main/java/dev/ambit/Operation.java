@@ -11,6 +11,7 @@ import dev.ambit.engine.Slot;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * The end comes once, when the owner has {@linkplain #close() closed} the operation and nothing
  * holds it. It is held by the threads that it started, by its tasks that are queued or running, by
- * code inside {@link Scope#run}, by {@link #holdUntil}, and by operations started inside it. It is
- * not held by pending stages, waiting timers or suspended coroutines, which may never run. A scope
- * created inside an operation is part of it.
+ * code inside {@link Scope#run}, and by {@link #holdUntil}. It is not held by pending stages,
+ * waiting timers or suspended coroutines, which may never run, nor by an operation that is started
+ * inside it. A plain scope created inside an operation is part of it.
  *
  * <p>At the end its open generators and fibers, and then its {@linkplain ScopeLocal#closing
  * closing} values, are closed newest first, each inside its scope, normally on the thread that let
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * <h2>Threads</h2>
  *
  * Any thread may use any method. Everything that a holder did happens before the end.
+ *
+ * <p>One operation's end or cancellation may cause another's, in a chain of any length. Far down
+ * such a chain, the next runs on the same thread just after the present one, and not inside it.
  */
 public final class Operation implements AutoCloseable {
   static {
@@ -65,8 +69,9 @@ public final class Operation implements AutoCloseable {
 
   /**
    * Starts an operation in a new scope, without entering it. The scope inherits as {@link
-   * Scope#Scope()} does. Inside another operation, this one holds that one until it ends, and is
-   * cancelled with it; so a server starts its requests from the root.
+   * Scope#Scope()} does. Inside another operation, this one has services and an end of its own, and
+   * is cancelled with any operation around it that has not ended. To make the outer one wait for
+   * it, call {@code outer.holdUntil(inner.whenEnded())}.
    *
    * @param name what warnings and diagnostics call the operation
    */
@@ -125,15 +130,15 @@ public final class Operation implements AutoCloseable {
     OperationState operation = (OperationState) state;
     ScopeState current = ScopeState.current();
     ScopeState owner = current.operation() == operation ? current : operation.scope;
-    return operation.closeAtEnd(resource, owner, () -> {})::run;
+    return operation.closeAtEnd(resource, owner)::run;
   }
 
   /**
    * Asks the operation's work to stop. Sets the flag, runs the {@link #onCancel} actions on the
-   * calling thread, and interrupts the threads that the operation started or starts later. It never
-   * interrupts a pool's or an event loop's thread, so long tasks should poll {@link
-   * #isCancelled()}. It does not close the operation. A second call, or one after the end, does
-   * nothing.
+   * calling thread, interrupts the threads that the operation started or starts later, and then
+   * cancels the operations inside it. It never interrupts a pool's or an event loop's thread, so
+   * long tasks should poll {@link #isCancelled()}. It does not close the operation. A second call,
+   * or one after the end, does nothing.
    */
   public void cancel() {
     ((OperationState) state).cancel();
@@ -175,13 +180,20 @@ public final class Operation implements AutoCloseable {
     }
     close();
     if (!((OperationState) state).hasEnded()) {
-      ((OperationState) state).forceEndAfter(TimeUnit.NANOSECONDS.convert(limit));
+      Future<?> timer = ((OperationState) state).forceEndAfter(TimeUnit.NANOSECONDS.convert(limit));
+      whenEnded().thenRun(() -> timer.cancel(false));
     }
   }
 
-  /** Returns a stage that completes normally once the end has closed everything. */
+  /**
+   * Returns a stage that completes normally once the end has closed everything.
+   *
+   * <p>Asking keeps nothing, because callers share the stage and its {@code toCompletableFuture()}.
+   * That future ignores {@code complete} and {@code cancel}; its {@code copy}, {@code orTimeout}
+   * and {@code completeOnTimeout} return a future of the caller's own.
+   */
   public CompletionStage<@Nullable Void> whenEnded() {
-    return ((OperationState) state).whenEnded();
+    return ((OperationState) state).whenEnded(EndFuture::following);
   }
 
   @Override

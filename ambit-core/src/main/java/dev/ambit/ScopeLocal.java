@@ -71,7 +71,7 @@ public final class ScopeLocal<T> {
   /**
    * Creates a variable that starts, in each new scope, with the value that its creator had at that
    * moment. Later writes on either side stay on that side. Inheriting takes constant time; a write
-   * takes time in proportion to the number of inheritable values in the scope.
+   * copies at most a few hundred references.
    */
   public static <T> ScopeLocal<T> inheritable() {
     return new ScopeLocal<>(new InheritedSlot());
@@ -80,7 +80,9 @@ public final class ScopeLocal<T> {
   /**
    * Creates a variable that opens its value as {@link #withInitial} does, and closes it at the end
    * of the scope's {@link Operation}. A value that is {@linkplain #set set} is closed then too, and
-   * so is one that was replaced or removed.
+   * so is one that was replaced or removed. So that a long operation does not grow, such a value
+   * may be closed sooner, once the operation has replaced or removed 256 more; and it does not keep
+   * its scope, so it is closed in the operation's if its own has been collected.
    *
    * <p>Reading or setting it outside an operation, or after its value was closed, throws {@link
    * IllegalStateException}. A checked exception from {@code open} becomes the cause of one.

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>In the root this is a plain {@link ThreadLocal}: values are neither captured nor undone.
  *
  * <p>Any thread may use any method. Only the reference is copied, so values should be immutable. A
- * read and a hand-off take constant time; a write takes time in proportion to the number of values
- * that the task has.
+ * read and a hand-off take constant time; a write copies at most a few hundred references, however
+ * many values the task has.
  *
  * @param <T> the type of the value
  */

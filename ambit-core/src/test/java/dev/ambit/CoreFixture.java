@@ -3,6 +3,7 @@ package dev.ambit;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,11 @@ public abstract class CoreFixture {
 
   protected static void awaitEnd(Operation operation) throws Exception {
     operation.whenEnded().toCompletableFuture().get(60, SECONDS);
+  }
+
+  protected static long usedHeap() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
   /** Runs code in a new scope, to which it keeps only a weak reference. */

@@ -15,14 +15,13 @@ class LingeringCases extends CoreFixture {
     ExecutorService pool = Scope.propagating(owned(Executors.newSingleThreadExecutor()));
     Operation open = Operation.start("open");
     Operation slow = Operation.start("slow\nforged line");
-    Operation inner = slow.scope().call(() -> Operation.start("inner"));
     slow.holdUntil(work);
     slow.scope().run(() -> pool.execute(work::join));
 
     slow.close();
 
     assertThat(nextWarning().getMessage())
-        .contains("slow", "holdUntil", "\"inner\"", "1 queued or running", "getRootScope")
+        .contains("slow", "holdUntil", "1 queued or running", "getRootScope")
         .doesNotContain("\n");
 
     // A later operation's warning shows that the first had time to be repeated, and was not.
@@ -30,7 +29,6 @@ class LingeringCases extends CoreFixture {
     open.close();
     assertThat(nextWarning().getMessage()).contains("\"open\"");
 
-    inner.close();
     work.complete("done");
     awaitEnd(slow);
   }

@@ -218,20 +218,6 @@ class OperationTest extends CoreFixture {
   }
 
   @Test
-  void anInnerOperationHoldsItsOuterOneAndIsCancelledWithIt() {
-    Operation inner = scope.call(() -> Operation.start("inner"));
-    service("outer").get(scope);
-    service("inner").get(inner.scope());
-
-    operation.close();
-    operation.cancel();
-    assertThat(inner.isCancelled()).isTrue();
-    inner.close();
-
-    assertThat(events).containsExactly("inner", "outer");
-  }
-
-  @Test
   void cancelRunsEachActionOnceInOrderAndInItsScope() throws InterruptedException {
     a.run(() -> operation.onCancel(this::noteScope));
     operation.onCancel(() -> events.add("withdrawn")).close();

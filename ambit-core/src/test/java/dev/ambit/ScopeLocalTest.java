@@ -268,11 +268,6 @@ class ScopeLocalTest extends CoreFixture {
         .isTrue();
   }
 
-  private static long usedHeap() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-  }
-
   @Test
   void anInheritableValueIsCopiedWhenTheScopeIsConstructed() {
     ScopeLocal<String> zone = ScopeLocal.inheritable();

@@ -22,6 +22,9 @@ public class Cell {
    */
   public @Nullable OperationState heldByResumer;
 
+  /** The ends and cancellations that are under way on this thread, if any. */
+  @Nullable Cascade cascade;
+
   public Cell() {}
 
   /** Returns the calling thread's cell. */

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A thread-safe list from which a member leaves in constant time. It runs no foreign code. */
-public final class Chain<T> {
+public class Chain<T> {
   /** Guarded by this, as are the links. */
   private @Nullable Link<T> newest;
 
@@ -17,25 +17,29 @@ public final class Chain<T> {
     private @Nullable Link<T> older;
     private @Nullable Link<T> newer;
 
-    private Link(T member) {
-      this.member = member;
-    }
+    Link() {}
   }
 
   public Chain() {}
 
   /** Adds a member, or returns null if the chain has been drained. */
-  synchronized @Nullable Link<T> add(T member) {
+  @Nullable Link<T> add(T member) {
+    Link<T> link = new Link<>();
+    return addAt(link, member) ? link : null;
+  }
+
+  /** As {@link #add}, at a link that is not in use. */
+  synchronized boolean addAt(Link<T> link, T member) {
     if (sealed) {
-      return null;
+      return false;
     }
-    Link<T> link = new Link<>(member);
+    link.member = member;
     link.older = newest;
     if (newest != null) {
       newest.newer = link;
     }
     newest = link;
-    return link;
+    return true;
   }
 
   /** As {@link #add}, but returns the member's removal. */
@@ -51,6 +55,12 @@ public final class Chain<T> {
       return null;
     }
     return remove(newest);
+  }
+
+  /** Returns whether there is no member, and if so refuses any more. */
+  synchronized boolean sealIfEmpty() {
+    sealed |= newest == null;
+    return newest == null;
   }
 
   /** Removes every member, and refuses any more. */
@@ -73,9 +83,7 @@ public final class Chain<T> {
   }
 
   /** Removes and returns the member at a link of this chain's, if it is still there. */
-  synchronized @Nullable T remove(Link<?> place) {
-    @SuppressWarnings("unchecked") // This chain made it.
-    Link<T> link = (Link<T>) place;
+  synchronized @Nullable T remove(Link<T> link) {
     T member = link.member;
     if (member != null) {
       if (link.older != null) {

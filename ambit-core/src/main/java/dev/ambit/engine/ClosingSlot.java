@@ -1,5 +1,6 @@
 package dev.ambit.engine;
 
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +40,29 @@ public final class ClosingSlot extends Slot {
   public void set(ScopeState scope, @Nullable Object value) {
     OperationState operation = hold(scope);
     try {
-      adopt(operation, scope, value);
+      boolean replaces = find(scope) != null;
       super.set(scope, value);
+      adopt(operation, scope, value);
+      if (replaces) {
+        operation.services().displaced(operation, place(scope));
+      }
     } finally {
       operation.release();
+    }
+  }
+
+  @Override
+  public void remove(ScopeState scope) {
+    Binding place = find(scope);
+    boolean displaces = place != null && place.value() != null;
+    super.remove(scope);
+    OperationState operation = displaces ? OperationState.tryHold(scope) : null;
+    if (operation != null) {
+      try {
+        operation.services().displaced(operation, place(scope));
+      } finally {
+        operation.release();
+      }
     }
   }
 
@@ -60,15 +80,11 @@ public final class ClosingSlot extends Slot {
 
   private void adopt(OperationState operation, ScopeState scope, @Nullable Object value) {
     if (value instanceof AutoCloseable resource) {
-      // Unset first, so that the next reader tries to open another and is told of the end.
-      operation.closeAtEnd(resource, scope, () -> unsetIfCurrent(scope, resource));
+      operation.services().open(operation, new Services.Service(resource, scope, place(scope)));
     }
   }
 
-  private void unsetIfCurrent(ScopeState scope, Object value) {
-    Binding binding = find(scope);
-    if (binding != null && (binding.get() == value || binding.get() instanceof Binding.Marker)) {
-      binding.set(UNSET);
-    }
+  private Binding place(ScopeState scope) {
+    return Objects.requireNonNull(find(scope));
   }
 }

@@ -17,7 +17,7 @@ public final class InheritedSlot extends Variable {
 
   @Override
   public @Nullable Object get(ScopeState scope) {
-    Binding binding = Bindings.find(scope.inherited(), key);
+    Binding binding = BindingTree.find(scope.inherited(), key);
     if (binding == null) {
       return null;
     }
@@ -50,7 +50,7 @@ public final class InheritedSlot extends Variable {
   }
 
   private synchronized void setInRoot(@Nullable Object value) {
-    Binding shared = Bindings.find(ScopeState.ROOT.inherited(), key);
+    Binding shared = BindingTree.find(ScopeState.ROOT.inherited(), key);
     if (shared != null) {
       shared.set(root.get());
       key.track(shared);

@@ -2,7 +2,6 @@ package dev.ambit.engine;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -14,22 +13,41 @@ import java.util.concurrent.atomic.AtomicInteger;
  * weak reference for every value would double the cost of a scope. So a key remembers only its
  * first {@link #TRACKED} values. A variable that has had more is in practice a constant; if it is
  * dropped after all, the rest go when their table is next rebuilt, as a {@code ThreadLocal}'s do.
+ * The references to values that have gone with their scopes are pruned after a collection.
  */
 final class Key extends WeakReference<Object> {
   private static final int TRACKED = 4096;
-  private static final AtomicInteger HASHES = new AtomicInteger();
+  private static final AtomicInteger MADE = new AtomicInteger();
 
-  /** Steps by the golden ratio, which spreads consecutive keys evenly over any power of two. */
-  final int hash = HASHES.getAndAdd(0x61c88647);
+  /** So few references are not worth pruning. */
+  private static final int FEW = 8;
 
-  /** Guarded by this. */
-  private final List<WeakReference<Binding>> tracked = new ArrayList<>(0);
+  final int hash = hash(MADE.getAndIncrement());
+
+  // Guarded by this.
+  private final ArrayList<WeakReference<Binding>> tracked = new ArrayList<>(0);
+  private int remembered;
 
   /** Written under the lock; a stale read only takes the lock once more. */
   private boolean full = !Background.ENGINE_IS_PERMANENT;
 
   Key(Object variable) {
     super(variable);
+  }
+
+  /** Returns a key for a table's own use. It counts as dropped. */
+  static Key ofNoVariable() {
+    Key key = new Key(Key.class);
+    key.clear();
+    return key;
+  }
+
+  /**
+   * Steps by the golden ratio, which spreads consecutive keys evenly over any power of two. Each
+   * run of 64 is also shuffled, or keys at a regular distance would share their low bits.
+   */
+  private static int hash(int number) {
+    return (number * 0x61c88647) ^ Integer.reverse((number >>> 6) * 0x61c88647);
   }
 
   boolean isDropped() {
@@ -44,11 +62,26 @@ final class Key extends WeakReference<Object> {
   }
 
   private synchronized void remember(Binding binding) {
-    if (tracked.isEmpty()) {
+    if (remembered++ == 0) {
       Background.whenUnreachable(Objects.requireNonNull(get()), this::emptyTracked);
     }
+    full = remembered >= TRACKED;
     tracked.add(new WeakReference<>(binding));
-    full = tracked.size() >= TRACKED;
+    if (tracked.size() == FEW + 1) {
+      pruneAfterNextCollection();
+    }
+  }
+
+  private void pruneAfterNextCollection() {
+    Background.whenUnreachable(new Object(), this::prune);
+  }
+
+  private synchronized void prune() {
+    tracked.removeIf(reference -> reference.refersTo(null));
+    tracked.trimToSize();
+    if (tracked.size() > FEW) {
+      pruneAfterNextCollection();
+    }
   }
 
   private synchronized void emptyTracked() {
@@ -59,5 +92,6 @@ final class Key extends WeakReference<Object> {
       }
     }
     tracked.clear();
+    tracked.trimToSize();
   }
 }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * and has failed if the counter was negative. Whoever brings it to zero tries to swap that zero for
  * a hugely negative number, and runs the end only if the swap succeeds; if a new hold got in first,
  * that holder will try in its turn. So the end comes once, and never while a successful hold lasts.
+ *
+ * <p>An end that has ties runs users' code, which may end other operations, so it is a step of a
+ * {@link Cascade}. So is a cancellation, which finds the operations inside through {@link Nesting}.
  */
 public final class OperationState {
   private static final long ENDED = Long.MIN_VALUE / 2;
@@ -23,6 +27,7 @@ public final class OperationState {
   private static final VarHandle CLOSED = handle("closed", boolean.class);
   private static final VarHandle CANCELLED = handle("cancelled", boolean.class);
   private static final VarHandle TIES = handle("ties", Ties.class);
+  private static final VarHandle NESTING = handle("nesting", Nesting.class);
 
   @SuppressWarnings("UnnecessaryLambda") // One shared object, and no method worth a name.
   private static final Runnable NOTHING = () -> {};
@@ -40,9 +45,11 @@ public final class OperationState {
   private volatile boolean cancelled;
   private volatile @Nullable Ties ties;
 
+  /** Null unless it was started inside a live operation, or one was started inside it. */
+  private volatile @Nullable Nesting nesting;
+
   // Written once by start(), before any other thread can end the operation.
   private Runnable leaveRegistry = NOTHING;
-  private Runnable leaveParent = NOTHING;
 
   /** When the owner closed it, if it was held then. */
   private volatile long closedNanos;
@@ -63,11 +70,12 @@ public final class OperationState {
 
   /** Lets other code find the operation, once its facade is complete. */
   public void start() {
-    OperationState parent = scope.operation();
+    OperationState outer = scope.operation();
     scope.assignTo(this);
     leaveRegistry = LiveOperations.add(this);
-    if (parent != null) {
-      joinParent(parent);
+    Nesting around = outer == null ? null : outer.nesting();
+    if (around != null) {
+      nesting = around.add(this);
     }
   }
 
@@ -86,16 +94,17 @@ public final class OperationState {
     return known == null ? List.of() : known.namedHolders.snapshot();
   }
 
-  private void joinParent(OperationState parent) {
-    Runnable release = parent.tryHoldAs(this);
-    if (release != null) {
-      Runnable stopListening = parent.onCancel(this::cancel);
-      leaveParent =
-          () -> {
-            stopListening.run();
-            release.run();
-          };
+  /** Returns where an operation that starts inside this one goes; null if it is too late. */
+  private @Nullable Nesting nesting() {
+    // The hold keeps the end from missing it.
+    if (nesting == null && tryHold()) {
+      try {
+        NESTING.compareAndSet(this, (Nesting) null, new Nesting(this));
+      } finally {
+        release();
+      }
     }
+    return nesting;
   }
 
   /** Holds a frame's operation and returns it, or returns null if there is none or it has ended. */
@@ -165,7 +174,7 @@ public final class OperationState {
   }
 
   void releaseUnderLock() {
-    if (countDown() && HOLDS.compareAndSet(this, 0L, ENDED)) {
+    if (countDown() && claimEnd()) {
       Background.execute(this::end);
     }
   }
@@ -176,16 +185,26 @@ public final class OperationState {
   }
 
   void endUnlessHeld() {
-    if (HOLDS.compareAndSet(this, 0L, ENDED)) {
-      end();
+    if (!claimEnd()) {
+      return;
     }
+    if (ties == null) {
+      end();
+    } else {
+      Cascade.follow(this::end);
+    }
+  }
+
+  private boolean claimEnd() {
+    return HOLDS.compareAndSet(this, 0L, ENDED);
   }
 
   /** Gives up the owner's hold. Later calls do nothing. */
   public void close() {
     if (CLOSED.compareAndSet(this, false, true)) {
-      release();
-      if (!hasEnded()) {
+      if (countDown() && claimEnd()) {
+        endOnRequest();
+      } else if (!hasEnded()) {
         closedNanos = System.nanoTime();
         owesWarning = true;
         LiveOperations.watchForLingering();
@@ -193,23 +212,36 @@ public final class OperationState {
     }
   }
 
-  /** Cancels and ends the operation after a delay, unless it has ended by then. */
-  public void forceEndAfter(long nanos) {
-    Future<?> timer = Background.schedule(nanos, this::forceEnd);
-    whenEnded().thenRun(() -> timer.cancel(false));
+  private void endOnRequest() {
+    if (ties == null) {
+      end();
+    } else {
+      Cascade.request(this::end);
+    }
+  }
+
+  /** Cancels and ends the operation after a delay, unless the result is cancelled by then. */
+  public Future<?> forceEndAfter(long nanos) {
+    return Background.schedule(nanos, this::forceEnd);
   }
 
   private void forceEnd() {
-    String holders = Holders.describe(this);
+    String holders = Holders.describeForWarning(this);
     if ((long) HOLDS.getAndSet(this, ENDED) >= 0) {
       Log.warn("Forcing the end of " + this + ", which is still held by " + holders, null);
-      runCancellation();
+      if (claimCancellation()) {
+        runCancellation();
+      }
       end();
     }
   }
 
   private void end() {
-    // An interrupt meant for the work would make services fail to close.
+    Nesting place = nesting;
+    if (place != null) {
+      place.leave();
+    }
+    // An interrupt was meant for the work, and not for those who wait for the end.
     boolean interrupted = Thread.interrupted();
     Object saved = Handoff.enterRoot();
     Ties known = ties;
@@ -228,8 +260,6 @@ public final class OperationState {
         }
         last.announceEnd();
       }
-      leaveParent.run();
-      leaveParent = NOTHING;
       Handoff.exit(saved);
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -238,41 +268,65 @@ public final class OperationState {
   }
 
   /**
-   * Closes a resource at the end, inside a scope, just after {@code beforeClose}. If it is too late
-   * for that, closes it now and throws. Returns what withdraws it.
+   * Closes a resource at the end, inside a scope. If it is too late for that, closes it now and
+   * throws. Returns what withdraws it.
    */
-  public Runnable closeAtEnd(AutoCloseable resource, ScopeState owner, Runnable beforeClose) {
-    return ties().addService(this, resource, owner, beforeClose);
+  public Runnable closeAtEnd(AutoCloseable resource, ScopeState owner) {
+    Services services = services();
+    Services.Service service = new Services.Service(resource, owner, null);
+    services.open(this, service);
+    return () -> services.withdraw(service);
   }
 
-  /**
-   * Closes a coroutine at the end, before any other resource, and returns what {@link
-   * #withdrawCoroutine} needs; or returns null if the end has begun.
-   */
-  public @Nullable Object closeCoroutineAtEnd(AutoCloseable coroutine) {
-    return hasEnded() ? null : ties().coroutines.add(coroutine);
+  Services services() {
+    return ties().services;
   }
 
-  /** Undoes {@link #closeCoroutineAtEnd}. */
-  public void withdrawCoroutine(Object link) {
-    ties().coroutines.remove((Chain.Link<?>) link);
+  /** Returns the coroutines that the end closes, before any other resource. */
+  public OpenCoroutines coroutines() {
+    return ties().coroutines;
   }
 
-  /** Cancels the operation, unless it has ended or is already cancelled. */
+  /** Cancels the operation and those inside it, unless it has ended or is already cancelled. */
   public void cancel() {
-    if (tryHold()) {
-      try {
-        runCancellation();
-      } finally {
-        release();
-      }
+    if (!tryHold()) {
+      return;
+    }
+    if (claimCancellation()) {
+      Cascade.request(this::runCancellationAndRelease);
+    } else {
+      release();
+    }
+  }
+
+  /** Cancels an operation that is being started, and so has nobody to tell. */
+  void beginCancelled() {
+    cancelled = true;
+    ties().cancelActions.discardAll();
+  }
+
+  private boolean claimCancellation() {
+    return CANCELLED.compareAndSet(this, false, true);
+  }
+
+  private void runCancellationAndRelease() {
+    try {
+      runCancellation();
+    } finally {
+      release();
     }
   }
 
   private void runCancellation() {
-    if (!CANCELLED.compareAndSet(this, false, true)) {
-      return;
+    Nesting place = nesting;
+    List<OperationState> inside = place == null ? List.of() : place.claimForCancelling();
+    tellOfCancellation();
+    for (OperationState inner : inside) {
+      inner.cancel();
     }
+  }
+
+  private void tellOfCancellation() {
     List<Runnable> actions = new ArrayList<>();
     for (Runnable action; (action = ties().cancelActions.drainNewest()) != null; ) {
       actions.add(action);
@@ -328,8 +382,10 @@ public final class OperationState {
     return holds < 0;
   }
 
-  public CompletionStage<@Nullable Void> whenEnded() {
-    return ties().ended.minimalCompletionStage();
+  /** Returns the stage for the end. The first caller's function makes it, from the engine's own. */
+  public CompletionStage<@Nullable Void> whenEnded(
+      UnaryOperator<CompletionStage<@Nullable Void>> share) {
+    return ties().whenEnded(share);
   }
 
   /** Logs the warning if it is due, and returns whether it may still become due. */

@@ -79,7 +79,8 @@ public final class ScopeState extends Frame {
       old = heritage;
       next =
           new Heritage(
-              operation(), Bindings.with(old == null ? Bindings.NONE : old.values, key, binding));
+              operation(),
+              BindingTree.with(old == null ? Bindings.NONE : old.values, key, binding));
     } while (!Handles.HERITAGE.compareAndSet(this, old, next));
   }
 }

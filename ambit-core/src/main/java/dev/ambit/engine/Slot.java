@@ -37,7 +37,7 @@ public class Slot extends Variable {
   }
 
   @Override
-  public final void remove(ScopeState scope) {
+  public void remove(ScopeState scope) {
     Binding binding = find(scope);
     if (binding != null) {
       binding.set(UNSET);

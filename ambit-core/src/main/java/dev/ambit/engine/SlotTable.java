@@ -2,6 +2,7 @@ package dev.ambit.engine;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,21 +12,19 @@ import org.jspecify.annotations.Nullable;
  * so a write to it cannot be lost to growth. Adding one is a compare-and-set on an empty place.
  * Growth first seals the old array's empty places, which sends the adders that it races with to the
  * lock and then to the new array. Readers take no lock.
+ *
+ * <p>The search for an unset variable ends at an empty place, so only the smallest table may fill
+ * up. A larger one counts the room that it has left in a binding of its own, since a field for that
+ * would make every scope larger.
  */
 final class SlotTable {
-  private static final int LONGEST_PROBE = 16;
-  private static final Binding SEALED = new Binding(droppedKey(), null);
+  private static final Key ROOM = Key.ofNoVariable();
+  private static final Binding SEALED = new Binding(Key.ofNoVariable(), null);
   private static final VarHandle PLACE = MethodHandles.arrayElementVarHandle(Binding[].class);
   private static final VarHandle SLOTS =
       Fields.handle(MethodHandles.lookup(), ScopeState.class, "slots", Binding[].class);
 
   private SlotTable() {}
-
-  private static Key droppedKey() {
-    Key key = new Key(SlotTable.class);
-    key.clear();
-    return key;
-  }
 
   static @Nullable Binding find(ScopeState scope, Key key) {
     @Nullable Binding[] table = scope.slots;
@@ -58,7 +57,7 @@ final class SlotTable {
       int index = (added.key.hash + probe) & mask;
       Binding found = (Binding) PLACE.getAcquire(table, index);
       if (found == null) {
-        if (probe > LONGEST_PROBE) {
+        if (table.length > Bindings.SMALLEST && !takeRoom(table)) {
           break;
         }
         found = (Binding) PLACE.compareAndExchange(table, index, (Binding) null, added);
@@ -73,6 +72,25 @@ final class SlotTable {
     return null;
   }
 
+  private static boolean takeRoom(@Nullable Binding[] table) {
+    Binding room = Bindings.find(table, ROOM);
+    return room != null
+        && room.constant() instanceof AtomicInteger left
+        && left.getAndDecrement() > 0;
+  }
+
+  /** Lets a new table, which is at most half full, become five eighths full. */
+  private static @Nullable Binding[] withRoom(@Nullable Binding[] table) {
+    if (table.length > Bindings.SMALLEST) {
+      int left = table.length / 8 * 5;
+      for (Binding binding : table) {
+        left -= binding == null ? 0 : 1;
+      }
+      Bindings.insert(table, new Binding(ROOM, new AtomicInteger(left)));
+    }
+    return table;
+  }
+
   private static @Nullable Binding grow(
       ScopeState scope, @Nullable Binding[] table, Binding added) {
     synchronized (table) {
@@ -84,7 +102,7 @@ final class SlotTable {
       }
       Binding raced = Bindings.find(table, added.key);
       Binding result = raced == null ? added : raced;
-      scope.slots = Bindings.rebuild(table, added.key, result);
+      scope.slots = withRoom(Bindings.rebuild(table, added.key, result));
       return result;
     }
   }

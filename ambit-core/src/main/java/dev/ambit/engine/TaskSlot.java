@@ -35,7 +35,7 @@ public final class TaskSlot {
   /** Returns the calling task's value. */
   public @Nullable Object get() {
     Frame frame = Cell.current().frame;
-    Binding binding = Bindings.find(isRoot(frame) ? rootValues() : Frame.valuesOf(frame), key);
+    Binding binding = BindingTree.find(isRoot(frame) ? rootValues() : Frame.valuesOf(frame), key);
     return binding == null ? null : binding.constant();
   }
 
@@ -46,7 +46,7 @@ public final class TaskSlot {
       cell.frame = with(cell.frame, key, value);
       return;
     }
-    @Nullable Binding[] values = Bindings.with(rootValues(), key, bind(key, value));
+    @Nullable Binding[] values = BindingTree.with(rootValues(), key, bind(key, value));
     if (values != Bindings.NONE) {
       anyRootValue = true;
       ROOT_VALUES.set(values);
@@ -57,7 +57,7 @@ public final class TaskSlot {
 
   /** Returns a frame's carried value. */
   public static @Nullable Object carried(@Nullable Frame frame) {
-    Binding binding = anyCarried ? Bindings.find(Frame.valuesOf(frame), CARRIED) : null;
+    Binding binding = anyCarried ? BindingTree.find(Frame.valuesOf(frame), CARRIED) : null;
     return binding == null ? null : binding.constant();
   }
 
@@ -84,7 +84,7 @@ public final class TaskSlot {
     Object carried = carried(frame);
     return carried == null
         ? rootValues()
-        : Bindings.with(rootValues(), CARRIED, bind(CARRIED, carried));
+        : BindingTree.with(rootValues(), CARRIED, bind(CARRIED, carried));
   }
 
   private static boolean isRoot(@Nullable Frame frame) {
@@ -98,7 +98,7 @@ public final class TaskSlot {
 
   private static @Nullable Frame with(@Nullable Frame frame, Key key, @Nullable Object value) {
     @Nullable Binding[] old = Frame.valuesOf(frame);
-    @Nullable Binding[] values = Bindings.with(old, key, bind(key, value));
+    @Nullable Binding[] values = BindingTree.with(old, key, bind(key, value));
     return values == old ? frame : Frame.withValues(frame, values);
   }
 

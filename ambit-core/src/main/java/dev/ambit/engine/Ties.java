@@ -1,9 +1,8 @@
 package dev.ambit.engine;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** All that is registered with an operation. Many have nothing, so this is made on first need. */
@@ -11,16 +10,22 @@ final class Ties {
   /** Shared by the operations that ended without any. Nothing can be added to it. */
   static final Ties ENDED = ended();
 
-  final Chain<AutoCloseable> coroutines = new Chain<>();
+  final OpenCoroutines coroutines = new OpenCoroutines();
+  final Services services = new Services();
   final Chain<Runnable> cancelActions = new Chain<>();
 
-  /** The holders that have a name: threads, nested operations, and descriptions of other work. */
+  /** The holders that have a name: threads, and descriptions of other work. */
   final Chain<Object> namedHolders = new Chain<>();
 
-  final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-  private final Chain<Service> services = new Chain<>();
+  /** Null until somebody asks for the end, or it comes. Guarded by this. */
+  private @Nullable Announcement announcement;
 
-  private record Service(AutoCloseable closeable, ScopeState owner, Runnable beforeClose) {}
+  private record Announcement(
+      CompletableFuture<@Nullable Void> source, CompletionStage<@Nullable Void> shared) {
+    static final Announcement PAST =
+        new Announcement(
+            CompletableFuture.completedFuture(null), CompletableFuture.completedStage(null));
+  }
 
   private static Ties ended() {
     Ties none = new Ties();
@@ -31,44 +36,39 @@ final class Ties {
     return none;
   }
 
-  /** See {@link OperationState#closeAtEnd}. */
-  Runnable addService(
-      OperationState operation, AutoCloseable service, ScopeState owner, Runnable beforeClose) {
-    Runnable removal = services.addRemovable(new Service(service, owner, beforeClose));
-    if (removal == null) {
-      beforeClose.run();
-      close(operation, service, owner);
-      throw operation.endedError();
+  /** See {@link OperationState#whenEnded}. */
+  synchronized CompletionStage<@Nullable Void> whenEnded(
+      UnaryOperator<CompletionStage<@Nullable Void>> share) {
+    if (announcement == null) {
+      CompletableFuture<@Nullable Void> source = new CompletableFuture<>();
+      announcement = new Announcement(source, share.apply(source));
     }
-    return removal;
+    return announcement.shared;
   }
 
   /** Closes the coroutines and then the services, each newest first. */
   void closeAll(OperationState operation) {
-    for (AutoCloseable coroutine; (coroutine = coroutines.drainNewest()) != null; ) {
-      close(operation, coroutine, operation.scope);
-    }
-    Service service = services.drainNewest();
-    if (service == null) {
-      return;
-    }
-    // One object can be the value of two variables, or of one in two scopes.
-    Set<AutoCloseable> closed = Collections.newSetFromMap(new IdentityHashMap<>(4));
-    for (; service != null; service = services.drainNewest()) {
-      service.beforeClose.run();
-      if (closed.add(service.closeable)) {
-        close(operation, service.closeable, service.owner);
-      }
-    }
+    coroutines.closeAll(operation);
+    services.closeAll(operation);
   }
 
-  /** Lets go of the cancel actions, which can no longer run, and completes {@link #ended}. */
+  /** Lets go of the cancel actions, which can no longer run, and tells those who wait. */
   void announceEnd() {
     cancelActions.discardAll();
-    ended.complete(null);
+    Announcement awaited;
+    synchronized (this) {
+      awaited = announcement;
+      announcement = Announcement.PAST;
+    }
+    if (awaited != null) {
+      awaited.source.complete(null);
+    }
   }
 
-  private static void close(OperationState operation, AutoCloseable resource, ScopeState owner) {
+  /** Closes a resource inside a scope, and logs its failure. */
+  static void close(OperationState operation, AutoCloseable resource, ScopeState owner) {
+    // An interrupt meant for the work would make the resource fail to close.
+    boolean interrupted = Thread.interrupted();
     Object saved = Handoff.enter(owner);
     try {
       resource.close();
@@ -76,12 +76,15 @@ final class Ties {
       Log.warn(
           "Closing a "
               + resource.getClass().getName()
-              + " at the end of "
+              + " of "
               + operation
               + " failed; the others are still closed",
           failure);
     } finally {
       Handoff.exit(saved);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

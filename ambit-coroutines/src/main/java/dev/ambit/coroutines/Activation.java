@@ -35,6 +35,10 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
   // Only the thread that is advancing the generator touches the fields.
   byte signal;
   @Nullable Object value;
+
+  /** Whether a handler, here or in a callee, would catch the signal that closes the generator. */
+  boolean guarded;
+
   private char point;
   private int int0;
   private int int1;
@@ -76,6 +80,7 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
 
   /** Lets go of the saved variables. */
   void clear() {
+    guarded = false;
     value = null;
     moreInts = null;
     reference0 = null;
@@ -100,6 +105,11 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
     ((Activation<?>) out).point = (char) point;
   }
 
+  /** Says that the method is suspending inside a handler that closing it would run. */
+  public static void guard(Emitter<?> out) {
+    ((Activation<?>) out).guarded = true;
+  }
+
   /** The first half of {@code emit}. */
   public static void beginEmit(Emitter<?> out, @Nullable Object element) {
     ((Activation<?>) out).post(EMIT, element);
@@ -113,6 +123,7 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
   /** The second half of either: returns what was sent, or throws what was thrown in. */
   public static @Nullable Object endEmit(Emitter<?> out) {
     Activation<?> self = (Activation<?>) out;
+    self.guarded = false;
     Object received = self.value;
     if (received == null) {
       return null;
@@ -132,12 +143,14 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
 
   /** Passes the signal from the consumer down to a callee. */
   public static void beginCall(Emitter<?> out, Emitter<?> callee) {
+    ((Activation<?>) out).guarded = false;
     ((Activation<?>) out).passTo((Activation<?>) callee);
   }
 
   /** Passes a callee's signal up, and returns whether it has suspended. */
   public static boolean endCall(Emitter<?> out, Emitter<?> callee) {
     ((Activation<?>) callee).passTo((Activation<?>) out);
+    ((Activation<?>) out).guarded = ((Activation<?>) callee).guarded;
     return ((Activation<?>) out).signal != SEND;
   }
 

@@ -1,9 +1,12 @@
 package dev.ambit.coroutines;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ambit.Scope;
 import dev.ambit.engine.Cell;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
+import dev.ambit.engine.OpenCoroutines;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import org.jspecify.annotations.Nullable;
@@ -24,27 +27,40 @@ abstract class Coroutine {
   /** A {@code ScopeState}; the engine's package comment says why it is not declared as one. */
   private final Object home = ScopeState.current();
 
-  /** Its place on its operation's list. Null if there is no tie. Set once, at construction. */
+  /** Its turn at its operation's end, or zero if there is no tie. */
+  private final int number = takeNumber();
+
+  /** Its {@code Place} on its operation's list, from when it is first listed. */
   private @Nullable Object place;
 
-  /** Has the operation, if there is one, run an action at its end. */
-  final void closeAtEndWith(AutoCloseable action) {
+  private boolean listed;
+
+  private int takeNumber() {
     OperationState operation = ((ScopeState) home).operation();
-    if (operation != null) {
-      place = operation.closeCoroutineAtEnd(action);
+    return operation == null || operation.hasEnded() ? 0 : operation.coroutines().nextNumber();
+  }
+
+  /** Has the operation, if there is one, run an action at its end. It is always the same action. */
+  final void closeAtEndWith(AutoCloseable action) {
+    if (!listed && operation() instanceof OperationState operation) {
+      if (place == null) {
+        place = new OpenCoroutines.Place(action, number);
+      }
+      listed = operation.coroutines().list((OpenCoroutines.Place) place);
     }
   }
 
-  /** Tells the operation that there is nothing left to close. */
+  /** Tells the operation that there is nothing to close. */
   final void withdraw() {
-    if (place != null && operation() instanceof OperationState operation) {
-      operation.withdrawCoroutine(place);
+    if (listed && operation() instanceof OperationState operation) {
+      listed = false;
+      operation.coroutines().withdraw((OpenCoroutines.Place) requireNonNull(place));
     }
   }
 
   /** Holds the operation, if there is one; returns false if it is too late. */
   final boolean hold() {
-    return place == null || OperationState.tryHold((ScopeState) home) != null;
+    return number == 0 || OperationState.tryHold((ScopeState) home) != null;
   }
 
   /** Undoes a successful {@link #hold}. May end the operation, and so close this coroutine. */
@@ -56,7 +72,7 @@ abstract class Coroutine {
 
   /** Returns the {@code OperationState} that {@link #hold} holds, if any. */
   final @Nullable Object operation() {
-    return place == null ? null : ((ScopeState) home).operation();
+    return number == 0 ? null : ((ScopeState) home).operation();
   }
 
   final IllegalStateException closedByEnd(String kind) {

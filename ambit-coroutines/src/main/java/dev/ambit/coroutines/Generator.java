@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  * The body starts with its creator's scope and task values, and keeps its own from step to step,
  * open {@link Scope#enter() entries} included. The consumer stays in its own. A generator holds its
  * operation only during a step, and is closed at the operation's end; asking it for more after that
- * throws {@code IllegalStateException}, so that a cut sequence never passes for a whole one.
+ * throws {@code IllegalStateException}, so that a cut sequence never passes for a whole one. The
+ * operation keeps a generator only while it is suspended where closing would run some code: inside
+ * a {@code try} that has a {@code finally} block or resources, or that catches {@code Error}.
  *
  * <h2>Failures</h2>
  *
@@ -66,7 +68,6 @@ public final class Generator<T extends @Nullable Object> extends GeneratorChain<
 
   private Generator(Object body, boolean returns) {
     super(body, returns);
-    closeAtEndWith(this);
   }
 
   /**

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * goes straight there, and an inner generator's end is one move up the chain, made by a loop in the
  * outermost: neither time nor stack grows with the depth.
  */
-abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps<T> {
+abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps<T>
+    implements AutoCloseable {
   /** Whether an outer generator is consuming this one. */
   boolean inner;
 
@@ -20,6 +21,9 @@ abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps
    * If inner, the generator that waits for this one; otherwise the innermost, unless it is this.
    */
   private @Nullable GeneratorChain<?> link;
+
+  /** How many of the inner generators that wait for another have clean-up to run. */
+  private int innerCleanUps;
 
   GeneratorChain(Object body, boolean returns) {
     super(body, returns);
@@ -69,16 +73,20 @@ abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps
         if (current != this) {
           produced = current.take();
         }
+        listIf(hasCleanUp() || innerCleanUps > 0 || current.hasCleanUp());
         state = SUSPENDED;
         ready = true;
         return true;
       }
       if (signal == Activation.DELEGATE) {
-        current = ((GeneratorChain<?>) requireNonNull(current.take())).joinTo(current);
+        GeneratorChain<?> source = (GeneratorChain<?>) requireNonNull(current.take());
+        innerCleanUps += cleanUpsOfInner(current) + source.handOverCleanUps();
+        current = source.joinTo(current);
         signal = Activation.SEND;
         value = null;
       } else if (current != this) {
         current = current.leaveChain();
+        innerCleanUps -= cleanUpsOfInner(current);
         value = signal == Activation.THROW ? forConsumer(value) : value;
       } else if (signal == Activation.THROW) {
         throw CoroutineException.unchecked(forConsumer(value));
@@ -88,6 +96,29 @@ abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps
       link = current == this ? null : current;
     }
   }
+
+  private int cleanUpsOfInner(GeneratorChain<?> waiting) {
+    return waiting != this && waiting.hasCleanUp() ? 1 : 0;
+  }
+
+  /** Returns what this chain adds to the count of the one that it is about to join. */
+  private int handOverCleanUps() {
+    int count = innerCleanUps + (link != null && hasCleanUp() ? 1 : 0);
+    innerCleanUps = 0;
+    return count;
+  }
+
+  /** An operation may live for days, so it keeps only the generators that it has to close. */
+  private void listIf(boolean needsClosing) {
+    if (needsClosing) {
+      closeAtEndWith(this);
+    } else {
+      withdraw();
+    }
+  }
+
+  @Override
+  public abstract void close();
 
   private static Throwable forConsumer(@Nullable Object failure) {
     if (failure instanceof InterruptedException) {
@@ -132,6 +163,7 @@ abstract class GeneratorChain<T extends @Nullable Object> extends GeneratorSteps
       byte answer = step(signal, value);
       if (answer != Activation.SEND) {
         state = SUSPENDED;
+        listIf(hasCleanUp());
       }
       return answer;
     } finally {

@@ -99,6 +99,11 @@ abstract class GeneratorSteps<T extends @Nullable Object> extends Coroutine {
     }
   }
 
+  /** Whether closing the body where it is suspended would run some of its code. */
+  final boolean hasCleanUp() {
+    return activation.guarded;
+  }
+
   /** Whether the consumer has had all that there is to have. */
   final boolean isOver() {
     return state == RETURNED || state == STOPPED;

@@ -5,6 +5,7 @@ import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import dev.ambit.TaskLocal;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -24,12 +25,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Runs operations with random fan-out and faults for the number of seconds in its argument. It
- * fails on a wrong read, a service that is closed early, twice or never, or a heap that grows.
+ * Runs operations with random fan-out and faults for the number of seconds in its argument, and a
+ * round of each {@link Workload} now and then. It fails on a wrong read, a service that is closed
+ * early, twice or never, or a heap that grows.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Soak {
   private static final int IN_FLIGHT = 512;
+  private static final int OPERATIONS_IN_ROUND = 20_000;
   private static final int SAMPLES = 10;
   private static final long HEAP_SLACK = 4 << 20;
 
@@ -73,9 +76,20 @@ public final class Soak {
     return new ThreadPoolExecutor(2, 2, 0, TimeUnit.SECONDS, queue, whenFull);
   }
 
-  public static void main(String[] arguments) throws InterruptedException {
+  public static void main(String[] arguments) {
     Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {});
-    long sampleNanos = TimeUnit.SECONDS.toNanos(Long.parseLong(arguments[0])) / SAMPLES;
+    boolean passed = false;
+    try {
+      passed = passes(Long.parseLong(arguments[0]), List.of(new ScaleWorkloads()));
+    } catch (Throwable failure) {
+      System.out.println("A workload failed");
+      failure.printStackTrace(System.out);
+    }
+    System.exit(passed ? 0 : 1);
+  }
+
+  private static boolean passes(long seconds, List<Workload> workloads) throws Exception {
+    long sampleNanos = TimeUnit.SECONDS.toNanos(seconds) / SAMPLES;
     Soak soak = new Soak();
     long operations = 0;
     long[] heap = new long[SAMPLES];
@@ -85,17 +99,25 @@ public final class Soak {
           allEnded && System.nanoTime() - start < sampleNanos;
           operations++) {
         allEnded = soak.startOne();
+        if (operations % OPERATIONS_IN_ROUND == 0) {
+          for (Workload workload : workloads) {
+            workload.round();
+          }
+        }
       }
       System.gc();
       heap[sample] = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
       System.out.printf("%,d operations, %,d KB of heap%n", operations, heap[sample] >> 10);
     }
     allEnded &= soak.drain();
+    for (Workload workload : workloads) {
+      workload.finish();
+    }
     boolean flat = heap[SAMPLES - 1] < heap[1] + HEAP_SLACK;
     System.out.printf(
         "%d wrong, %d open, all ended: %b, flat heap: %b%n",
         WRONG.sum(), OPEN.sum(), allEnded, flat);
-    System.exit(WRONG.sum() == 0 && OPEN.sum() == 0 && allEnded && flat ? 0 : 1);
+    return WRONG.sum() == 0 && OPEN.sum() == 0 && allEnded && flat;
   }
 
   private boolean drain() throws InterruptedException {

@@ -9,6 +9,7 @@ enum ActivationCalls {
   REFUSE("refuse", "(Ljava/lang/String;)V"),
   POINT("point", "(E)I"),
   SET_POINT("setPoint", "(EI)V"),
+  GUARD("guard", "(E)V"),
   BEGIN_EMIT("beginEmit", "(ELjava/lang/Object;)V"),
   BEGIN_EMIT_ALL("beginEmitAll", "(ELjava/lang/Iterable;)V"),
   END_EMIT("endEmit", "(E)Ljava/lang/Object;"),

@@ -87,14 +87,8 @@ final class EmitterFlow extends BasicInterpreter {
 
   private static void checkUnlocked(MethodNode method, MethodInsnNode call) {
     boolean locked = (method.access & Opcodes.ACC_SYNCHRONIZED) != 0;
-    InsnList code = method.instructions;
-    int index = code.indexOf(call);
-    for (TryCatchBlockNode block : method.tryCatchBlocks) {
-      locked |=
-          block.type == null
-              && code.indexOf(block.start) < index
-              && index < code.indexOf(block.end)
-              && releasesMonitor(block.handler);
+    for (TryCatchBlockNode block : handlersAround(method, call)) {
+      locked |= block.type == null && releasesMonitor(block.handler);
     }
     if (locked) {
       throw new Refusal(
@@ -102,6 +96,19 @@ final class EmitterFlow extends BasicInterpreter {
           "it emits inside synchronized, and a monitor cannot be held from one step to the next."
               + " Copy what you need inside the lock, and emit it outside.");
     }
+  }
+
+  /** Returns the entries of the exception table that cover a call. */
+  static List<TryCatchBlockNode> handlersAround(MethodNode method, MethodInsnNode call) {
+    InsnList code = method.instructions;
+    int index = code.indexOf(call);
+    List<TryCatchBlockNode> around = new ArrayList<>();
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      if (code.indexOf(block.start) < index && index < code.indexOf(block.end)) {
+        around.add(block);
+      }
+    }
+    return around;
   }
 
   /** Whether a handler is the one with which compilers guard a synchronized block. */

@@ -18,6 +18,7 @@ import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -45,6 +46,7 @@ final class StateMachine {
       List<Object> stack,
       List<Object> variables,
       SavedVariables saved,
+      boolean guarded,
       LabelNode resume) {}
 
   private final MethodNode method;
@@ -113,7 +115,19 @@ final class StateMachine {
     }
     SavedVariables saved = new SavedVariables(variables, constantParameters, emitter);
     references = Math.max(references, saved.references());
-    points.add(new Point(call, stack, variables, saved, new LabelNode()));
+    points.add(new Point(call, stack, variables, saved, isGuarded(call), new LabelNode()));
+  }
+
+  /** Whether the error that closes a generator, thrown at a call, would run a handler. */
+  private boolean isGuarded(MethodInsnNode call) {
+    for (TryCatchBlockNode block : EmitterFlow.handlersAround(method, call)) {
+      if (block.type == null
+          || block.type.equals("java/lang/Throwable")
+          || block.type.equals("java/lang/Error")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A variable's value can be of a class that this one may not name in a cast. */
@@ -210,6 +224,10 @@ final class StateMachine {
 
   private InsnList suspend(int number, Point point) {
     InsnList code = point.saved.save(references);
+    if (point.guarded) {
+      code.add(new VarInsnNode(Opcodes.ALOAD, emitter));
+      code.add(ActivationCalls.GUARD.instruction());
+    }
     code.add(returnAt(number));
     return code;
   }

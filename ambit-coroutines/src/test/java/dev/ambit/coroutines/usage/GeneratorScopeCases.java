@@ -10,6 +10,7 @@ import dev.ambit.Registration;
 import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import dev.ambit.TaskLocal;
+import dev.ambit.coroutines.Emitter;
 import dev.ambit.coroutines.Generator;
 import dev.ambit.testing.Gc;
 import java.lang.ref.WeakReference;
@@ -322,8 +323,8 @@ class GeneratorScopeCases extends Scopes {
     Operation job = Operation.start("job");
     Generator<String> older = job.scope().call(() -> closing("older", List.of("1", "2")));
     Generator<String> newer = job.scope().call(() -> closing("newer", List.of("1", "2")));
-    older.next();
     newer.next();
+    older.next();
     job.scope().call(service::get);
     job.close();
     assertThat(log).containsExactly("newer in job", "older in job", "service");
@@ -403,6 +404,59 @@ class GeneratorScopeCases extends Scopes {
       closer.join();
       assertThat(log).containsExactly("closed in job");
     }
+  }
+
+  private void guarded(Emitter<String> out) {
+    try {
+      out.emit("guarded");
+    } finally {
+      log.add("finally");
+    }
+    out.emit("free");
+  }
+
+  private static WeakReference<Object> abandonedAfter(int steps, Generator<String> generator) {
+    for (int step = 0; step < steps; step++) {
+      generator.next();
+    }
+    return new WeakReference<>(generator);
+  }
+
+  @Test
+  void anOperationKeepsAnAbandonedGeneratorOnlyWhileItHasCleanUpToRun() {
+    List<Generator.Body<String>> bodies =
+        List.of(
+            this::guarded,
+            out -> guarded(out),
+            out -> out.emitAll(Generator.of(this::guarded)),
+            out -> out.emitAll(Scope.getRootScope().call(() -> Generator.of(this::guarded))));
+    for (Generator.Body<String> body : bodies) {
+      log.clear();
+      try (Operation job = Operation.start("job")) {
+        Gc.awaitCollected(job.scope().call(() -> abandonedAfter(0, Generator.of(body))));
+        job.scope().call(() -> abandonedAfter(1, Generator.of(body)));
+        assertThat(log).isEmpty();
+      }
+      assertThat(log).containsExactly("finally");
+      try (Operation job = Operation.start("job")) {
+        Gc.awaitCollected(job.scope().call(() -> abandonedAfter(2, Generator.of(body))));
+      }
+    }
+  }
+
+  @Test
+  void aGeneratorThatItsOperationDidNotKeepIsCutToo() {
+    Operation job = Operation.start("job");
+    Generator<String> unstarted = job.scope().call(this::twoSteps);
+    Generator<String> plain =
+        job.scope().call(() -> Generator.of(out -> out.emitAll(List.of("1", "2"))));
+    plain.next();
+    job.close();
+    for (Generator<String> cut : List.of(unstarted, plain)) {
+      assertThatIllegalStateException().isThrownBy(cut::hasNext).withMessageContaining("holdUntil");
+      cut.close();
+    }
+    assertThat(log).isEmpty();
   }
 
   @Test

@@ -44,7 +44,6 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
       };
 
   private final ExtensionContext context;
-  private final @Nullable TestOperation parent;
   private final Operation operation;
 
   /** Null unless it may be asked for, so that a test that prints a lot costs no memory. */
@@ -53,12 +52,8 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
   /** Only the thread that runs the test's callbacks uses it. */
   private Scope.@Nullable Entry entry;
 
-  /** Whether something inside this node was reported, and so holds this operation too. */
-  private volatile boolean heldByChild;
-
   private TestOperation(ExtensionContext context, @Nullable TestOperation parent) {
     this.context = context;
-    this.parent = parent;
     Scope creator = parent == null ? Scope.getRootScope() : parent.scope();
     if (asksForOutput(context)) {
       // Beneath the test's own isolation, so that restoring a saved stream does not remove it.
@@ -124,11 +119,7 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
       Diagnostics.liveOperations().stream()
           .filter(live -> live.name().equals(operation.name()))
           .filter(live -> live.state() == Diagnostics.State.HELD)
-          .filter(live -> !heldByChild || !live.threads().isEmpty())
           .forEach(this::report);
-      if (parent != null) {
-        parent.heldByChild = true;
-      }
     }
   }
 
@@ -137,7 +128,7 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
     operation.whenEnded().thenRun(ended::countDown);
     boolean interrupted = Thread.interrupted();
     try {
-      return ended.await(heldByChild ? 0 : GRACE_MILLIS, TimeUnit.MILLISECONDS);
+      return ended.await(GRACE_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       interrupted = true;
       return false;
