@@ -2,6 +2,7 @@ package dev.ambit.coroutines;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -219,6 +220,14 @@ public final class Activation<T extends @Nullable Object> implements Emitter<T> 
       case 2 -> self.reference2;
       default -> requireNonNull(self.moreReferences)[slot - REFERENCE_FIELDS];
     };
+  }
+
+  /**
+   * Returns a saved reference in a box, for a body that may not cast it to its type. The box's
+   * class file comes as text, one character for each byte.
+   */
+  public static Object box(@Nullable Object saved, Lookup body, String classFile) throws Throwable {
+    return Boxes.of(saved, body, classFile);
   }
 
   /** Lets go of the references from a slot on, which an earlier point may have saved. */

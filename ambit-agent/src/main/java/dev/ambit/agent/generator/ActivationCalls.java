@@ -22,6 +22,9 @@ enum ActivationCalls {
   LOAD_LONG("loadLong", "(EI)J"),
   SAVE_REFERENCE("saveReference", "(Ljava/lang/Object;EI)V"),
   LOAD_REFERENCE("loadReference", "(EI)Ljava/lang/Object;"),
+  BOX(
+      "box",
+      "(Ljava/lang/Object;Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;)Ljava/lang/Object;"),
   CLEAR_REFERENCES("clearReferences", "(EI)V");
 
   static final String OWNER = "dev/ambit/coroutines/Activation";

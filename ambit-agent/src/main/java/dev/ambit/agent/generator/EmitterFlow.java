@@ -46,6 +46,7 @@ final class EmitterFlow extends BasicInterpreter {
     for (int index = 0; index < frames.length; index++) {
       if (frames[index] != null
           && method.instructions.get(index) instanceof MethodInsnNode call
+          && !isNullCheck(call)
           && takesEmitter(call, frames[index])) {
         checkUnlocked(method, call);
         calls.add(call);
@@ -79,6 +80,17 @@ final class EmitterFlow extends BasicInterpreter {
       }
     }
     return false;
+  }
+
+  /** Whether a call only checks its first argument for null, as Kotlin does for each parameter. */
+  private static boolean isNullCheck(MethodInsnNode call) {
+    return call.desc.startsWith("(Ljava/lang/Object;")
+        && switch (call.owner) {
+          case "kotlin/jvm/internal/Intrinsics" ->
+              call.name.startsWith("check") && call.name.contains("NotNull");
+          case "java/util/Objects" -> call.name.equals("requireNonNull");
+          default -> false;
+        };
   }
 
   private static boolean isStatic(MethodInsnNode call) {
@@ -174,6 +186,12 @@ final class EmitterFlow extends BasicInterpreter {
   @Override
   public BasicValue naryOperation(AbstractInsnNode instruction, List<? extends BasicValue> values)
       throws AnalyzerException {
+    if (instruction instanceof MethodInsnNode check
+        && isNullCheck(check)
+        && isTracked(values.get(0))) {
+      // Whatever it returns is its argument.
+      return values.get(0);
+    }
     int allowed = instruction instanceof MethodInsnNode call ? emitterOperand(call) : -1;
     for (int operand = 0; operand < values.size(); operand++) {
       if (operand != allowed || PERHAPS.equals(values.get(operand))) {

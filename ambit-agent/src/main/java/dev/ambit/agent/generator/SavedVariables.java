@@ -3,6 +3,7 @@ package dev.ambit.agent.generator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
@@ -73,12 +74,27 @@ final class SavedVariables {
     return code;
   }
 
-  InsnList restore() {
+  /** Whether any saved reference is of one of the given types. */
+  boolean hasAnyOf(DoubtfulTypes doubtful) {
+    for (Saved one : saved) {
+      if (one.type instanceof String name && doubtful.contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the code that restores. It casts, except to the types that are to be avoided. */
+  InsnList restore(@Nullable DoubtfulTypes avoided) {
     InsnList code = new InsnList();
     for (Saved one : saved) {
       if (one.type instanceof String name) {
         code.add(call(ActivationCalls.LOAD_REFERENCE, one.slot));
-        code.add(new TypeInsnNode(Opcodes.CHECKCAST, name));
+        if (avoided != null && avoided.contains(name)) {
+          code.add(avoided.retype(name));
+        } else {
+          code.add(new TypeInsnNode(Opcodes.CHECKCAST, name));
+        }
       } else {
         code.add(
             call(isWide(one) ? ActivationCalls.LOAD_LONG : ActivationCalls.LOAD_INT, one.slot));

@@ -14,7 +14,6 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -27,7 +26,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * <p>The method gains a prologue that switches on the emitter's point, restores the variables saved
  * there, and jumps into the original code. That code keeps its order, its variables' numbers, its
  * handlers and its line numbers, so stack traces, debuggers and coverage probes see what they would
- * have seen. The prologue is outside every handler and has no line.
+ * have seen. The prologue is outside all its handlers and has no line.
  *
  * <p>At a suspending call the operand stack is first moved to spare variables, so that only
  * variables have to be saved. Then:
@@ -54,6 +53,7 @@ final class StateMachine {
   private final int firstSpare;
   private final List<Object> entryTypes;
   private final BitSet constantParameters;
+  private final DoubtfulTypes doubtful;
   private final List<Point> points = new ArrayList<>();
   private int references;
 
@@ -63,6 +63,7 @@ final class StateMachine {
     this.firstSpare = method.maxLocals;
     this.entryTypes = VerifierTypes.atEntry(owner, method);
     this.constantParameters = neverAssigned(method, entryTypes.size());
+    this.doubtful = new DoubtfulTypes(owner, method);
   }
 
   /** Rewrites a method, given its {@linkplain EmitterFlow#suspendingCalls suspending calls}. */
@@ -106,7 +107,6 @@ final class StateMachine {
       variables.add(
           variable < types.variables().size() ? types.variables().get(variable) : Opcodes.TOP);
     }
-    widenToDeclaredTypes(call, variables);
     for (Object type : stack) {
       variables.add(type);
       if (VerifierTypes.size(type) == 2) {
@@ -128,19 +128,6 @@ final class StateMachine {
       }
     }
     return false;
-  }
-
-  /** A variable's value can be of a class that this one may not name in a cast. */
-  private void widenToDeclaredTypes(MethodInsnNode call, List<Object> variables) {
-    InsnList code = method.instructions;
-    int index = code.indexOf(call);
-    for (LocalVariableNode declared : method.localVariables) {
-      if (code.indexOf(declared.start) < index
-          && index < code.indexOf(declared.end)
-          && variables.get(declared.index) instanceof String) {
-        variables.set(declared.index, Type.getType(declared.desc).getInternalName());
-      }
-    }
   }
 
   private static int firstOperand(MethodInsnNode call, List<Object> stack) {
@@ -273,11 +260,32 @@ final class StateMachine {
     code.add(returnAt(0));
     for (int index = 0; index < points.size(); index++) {
       code.add(target(cases[index + 1], entryTypes, List.of()));
-      code.add(points.get(index).saved.restore());
-      code.add(new JumpInsnNode(Opcodes.GOTO, points.get(index).resume));
+      code.add(restore(points.get(index)));
     }
     code.add(target(cases[0], entryTypes, List.of()));
     code.add(new InsnNode(Opcodes.NOP));
+    return code;
+  }
+
+  /** Returns code that restores a point's variables and jumps there; see {@link DoubtfulTypes}. */
+  private InsnList restore(Point point) {
+    InsnList code = point.saved.restore(null);
+    code.add(new JumpInsnNode(Opcodes.GOTO, point.resume));
+    if (point.saved.hasAnyOf(doubtful)) {
+      LabelNode start = new LabelNode();
+      LabelNode refused = new LabelNode();
+      String error = "java/lang/IllegalAccessError";
+      method.tryCatchBlocks.add(new TryCatchBlockNode(start, refused, refused, error));
+      List<Object> untouched = new ArrayList<>();
+      for (int variable = 0; variable < entryTypes.size(); variable++) {
+        untouched.add(constantParameters.get(variable) ? entryTypes.get(variable) : Opcodes.TOP);
+      }
+      code.insert(start);
+      code.add(target(refused, untouched, List.of(error)));
+      code.add(new InsnNode(Opcodes.POP));
+      code.add(point.saved.restore(doubtful));
+      code.add(new JumpInsnNode(Opcodes.GOTO, point.resume));
+    }
     return code;
   }
 

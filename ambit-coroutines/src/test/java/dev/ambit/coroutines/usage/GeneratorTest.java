@@ -28,7 +28,8 @@ class GeneratorTest {
                     Jvm.on(jdk).withAgent(),
                     GeneratorCases.class,
                     GeneratorScopeCases.class,
-                    RefusalCases.class));
+                    RefusalCases.class,
+                    UnusualBodyCases.class));
   }
 
   static final class OnAnOldJvm {
