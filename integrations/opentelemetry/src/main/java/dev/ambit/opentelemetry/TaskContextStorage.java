@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * OpenTelemetry's current context, in a task value.
  *
- * <p>A handle restores the earlier context only for the code that opened it: on that thread, in
- * that scope, while its own attachment is the current one. Anywhere else closing does nothing and
- * uses nothing up, so a callback cannot plant one operation's span in another, nor stop the opener
- * from closing. The earlier context is kept by the handle and not by the task value, so a task that
- * resubmits itself does not grow a chain.
+ * <p>A handle follows the rule of the SDK's own storage: closing it restores the earlier context if
+ * its own is current, once. It does so on any thread, since a coroutine takes its task values from
+ * thread to thread. Two things differ, because task values are copied. In another scope closing
+ * does nothing, so a callback cannot plant one operation's span in another. And each task that has
+ * a copy of the attachment can close its copy, so a callback cannot stop the opener from closing.
+ *
+ * <p>The earlier context is kept by the handle and not by the task value, so a task that resubmits
+ * itself does not grow a chain.
  */
 final class TaskContextStorage implements ContextStorage {
   private final TaskLocal<Attachment> current = new TaskLocal<>();
@@ -27,6 +30,37 @@ final class TaskContextStorage implements ContextStorage {
     }
   }
 
+  private final class Handle implements Scope {
+    private final dev.ambit.Scope scope = dev.ambit.Scope.getCurrent();
+    private final Attachment own;
+    private final @Nullable Attachment earlier;
+
+    // Not volatile, as in the SDK: a close that matters to another thread is handed off to it.
+    private boolean closed;
+
+    /** Whether it was closed over a later attachment of its context, which may yet uncover it. */
+    private boolean closedEarly;
+
+    Handle(Attachment own, @Nullable Attachment earlier) {
+      this.own = own;
+      this.earlier = earlier;
+    }
+
+    @Override
+    public void close() {
+      Attachment now = current.get();
+      if (now == null || now.context != own.context || dev.ambit.Scope.getCurrent() != scope) {
+        return;
+      }
+      if (now == own ? closedEarly : closed) {
+        return;
+      }
+      closedEarly = now != own;
+      closed = true;
+      current.set(earlier);
+    }
+  }
+
   @Override
   public Scope attach(@Nullable Context context) {
     Attachment earlier = current.get();
@@ -35,15 +69,7 @@ final class TaskContextStorage implements ContextStorage {
     }
     Attachment attachment = new Attachment(context);
     current.set(attachment);
-    Thread opener = Thread.currentThread();
-    dev.ambit.Scope scope = dev.ambit.Scope.getCurrent();
-    return () -> {
-      if (current.get() == attachment
-          && Thread.currentThread() == opener
-          && dev.ambit.Scope.getCurrent() == scope) {
-        current.set(earlier);
-      }
-    };
+    return new Handle(attachment, earlier);
   }
 
   @Override

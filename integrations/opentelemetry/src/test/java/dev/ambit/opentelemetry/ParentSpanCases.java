@@ -12,6 +12,8 @@ import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -121,7 +123,7 @@ class ParentSpanCases {
   }
 
   @Test
-  void aHandleClosedInAnotherTaskOrScopeDoesNothing() {
+  void aHandleClosedInAnotherTaskOrScopeIsStillTheOpeners() {
     inRequest(
         () -> {
           Span outer = Span.current();
@@ -134,13 +136,35 @@ class ParentSpanCases {
                 assertThat(Span.current()).isSameAs(before);
               };
 
-          CompletableFuture.runAsync(closeAndCheck, pool).join();
+          assertThat(
+                  CompletableFuture.runAsync(handle::close, pool)
+                      .thenApplyAsync(closed -> Span.current(), pool)
+                      .join())
+              .isSameAs(inner);
           List.of(new Scope(), Scope.getRootScope()).forEach(other -> other.run(closeAndCheck));
           inRequest(closeAndCheck);
 
           assertThat(Span.current()).isSameAs(inner);
           handle.close();
           assertThat(Span.current()).isSameAs(outer);
+        });
+  }
+
+  @Test
+  void codeThatMovesToAnotherThreadClosesItsHandleThere() {
+    inRequest(
+        () -> {
+          Span inner = tracer.spanBuilder("inner").startSpan();
+          List<io.opentelemetry.context.Scope> handle = new ArrayList<>();
+          Stream<Runnable> parts =
+              Stream.of(() -> handle.add(inner.makeCurrent()), () -> handle.get(0).close());
+          Iterator<Span> steps =
+              Scope.getCurrent()
+                  .bind(parts.peek(Runnable::run).map(ran -> Span.current()).iterator());
+
+          assertThat(steps.next()).isSameAs(inner);
+          assertThat(CompletableFuture.supplyAsync(steps::next, pool).join())
+              .isSameAs(Span.current());
         });
   }
 
