@@ -2,18 +2,32 @@ package dev.ambit.junit;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.api.parallel.Resources;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /**
@@ -23,22 +37,46 @@ import org.junit.platform.commons.support.AnnotationSupport;
  *
  * <p>A test's constructor, set-up, body and tear-down share its scope, as do the per-test callbacks
  * of extensions registered after this one. It starts with what the {@code BeforeAll} methods of its
- * class and enclosing classes set. A dynamic test starts with what its factory set. Extensions'
- * class-level callbacks run in the root, since what they build is shared.
+ * class and enclosing classes set. A factory's lazy stream runs in the factory's scope, and a
+ * dynamic test starts with what that has set. Extensions' class-level callbacks run in the root,
+ * since what they build is shared.
  *
  * <p>When a test is over, its operation is closed. Threads and tasks that still hold it a second
  * later are reported, as a report entry named {@code ambit.leftRunning} and as a warning of the
  * {@code dev.ambit} logger. The test does not fail.
  */
 public final class AmbitExtension
-    implements BeforeAllCallback,
+    implements ExecutionCondition,
+        BeforeAllCallback,
         BeforeEachCallback,
+        BeforeTestExecutionCallback,
+        AfterTestExecutionCallback,
         AfterEachCallback,
         InvocationInterceptor,
         ParameterResolver {
+  private static final Set<String> DEFAULTS =
+      Set.of(
+          Resources.LOCALE,
+          Resources.TIME_ZONE,
+          Resources.SYSTEM_PROPERTIES,
+          Resources.SYSTEM_OUT,
+          Resources.SYSTEM_ERR);
 
-  /** For JUnit. */
-  public AmbitExtension() {}
+  /**
+   * For JUnit.
+   *
+   * @throws ExtensionConfigurationException before JUnit 5.12
+   */
+  public AmbitExtension() {
+    // Without this interface, all the instances of a class would be made in one scope.
+    String needed = "TestInstantiationAwareExtension";
+    if (Stream.of(InvocationInterceptor.class.getInterfaces())
+        .noneMatch(type -> type.getSimpleName().equals(needed))) {
+      throw new ExtensionConfigurationException(
+          "ambit-junit needs JUnit 5.12 or later. Upgrade org.junit.jupiter:junit-jupiter; under"
+              + " Spring Boot's parent POM, set the property junit-jupiter.version.");
+    }
+  }
 
   @Override
   public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
@@ -50,19 +88,63 @@ public final class AmbitExtension
     TestOperation.of(context);
   }
 
+  /**
+   * Never disables a test. This is the last call before any extension's {@code beforeEach}, so a
+   * test with an annotation such as {@code DefaultLocale} enters its scope here, in case that
+   * annotation was written first.
+   */
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    boolean isTemplate = context.getUniqueId().matches(".*/\\[test-template:[^/]*");
+    if (context.getTestMethod().isPresent() && !isTemplate && writesDefaults(context)) {
+      TestOperation.of(context).enterUntilClosed();
+    }
+    return ConditionEvaluationResult.enabled("Ambit disables no test");
+  }
+
+  /** Annotations that change one of the JVM's defaults say so with a lock. */
+  private static boolean writesDefaults(ExtensionContext context) {
+    return AnnotationSupport.findRepeatableAnnotations(context.getElement(), ResourceLock.class)
+            .stream()
+            .anyMatch(
+                lock ->
+                    lock.mode() == ResourceAccessMode.READ_WRITE && DEFAULTS.contains(lock.value()))
+        || context.getParent().map(AmbitExtension::writesDefaults).orElse(false);
+  }
+
   @Override
   public void beforeEach(ExtensionContext context) {
-    TestOperation test = TestOperation.of(context);
-    // A node with children, as a class or a factory is, stays out of its scope between methods.
-    // JUnit may start a worker for them, and that worker goes on to run other classes' tests.
-    if (!AnnotationSupport.isAnnotated(context.getTestMethod(), TestFactory.class)) {
-      test.enter();
+    TestOperation.of(context).enter();
+  }
+
+  /**
+   * A node with children, as a class or a factory is, stays out of its scope while JUnit runs them.
+   * JUnit may start a worker for them, and that worker goes on to run other classes' tests. In a
+   * parallel run, no callback comes sooner after them than {@link #afterTestExecution}.
+   */
+  @Override
+  public void beforeTestExecution(ExtensionContext context) {
+    if (isParallel(context)
+        && AnnotationSupport.isAnnotated(context.getTestMethod(), TestFactory.class)) {
+      TestOperation.of(context).leave();
     }
   }
 
   @Override
+  public void afterTestExecution(ExtensionContext context) {
+    TestOperation.of(context).enter();
+  }
+
+  private static boolean isParallel(ExtensionContext context) {
+    return context
+        .getConfigurationParameter(
+            "junit.jupiter.execution.parallel.enabled", text -> Boolean.valueOf(text.strip()))
+        .orElse(false);
+  }
+
+  @Override
   public void afterEach(ExtensionContext context) {
-    TestOperation.leave(context);
+    TestOperation.finishCallbacks(context);
   }
 
   @Override
@@ -127,10 +209,28 @@ public final class AmbitExtension
   }
 
   @Override
+  @SuppressWarnings("unchecked") // JUnit takes a stream, whatever the method declares.
   public <T extends @Nullable Object> T interceptTestFactoryMethod(
       Invocation<T> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
       throws Throwable {
-    return inScope(invocation, context);
+    T result = inScope(invocation, context);
+    Optional<Stream<?>> nodes = DynamicNodes.bind(TestOperation.of(context).scope(), result);
+    return nodes.isEmpty() ? result : (T) leavingWhileOpen(nodes.get(), context);
+  }
+
+  /** The factory may be on a time-out's thread, but JUnit's own thread reads and closes this. */
+  private static <N> Stream<N> leavingWhileOpen(Stream<N> nodes, ExtensionContext context) {
+    if (isParallel(context)) {
+      return nodes;
+    }
+    Supplier<Spliterator<N>> leaving =
+        () -> {
+          TestOperation.of(context).leave();
+          return nodes.spliterator();
+        };
+    return StreamSupport.stream(leaving, 0, false)
+        .onClose(nodes::close)
+        .onClose(TestOperation.of(context)::enter);
   }
 
   @Override

@@ -52,6 +52,8 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
   /** Only the thread that runs the test's callbacks uses it. */
   private Scope.@Nullable Entry entry;
 
+  private boolean staysUntilClosed;
+
   private TestOperation(ExtensionContext context, @Nullable TestOperation parent) {
     this.context = context;
     Scope creator = parent == null ? Scope.getRootScope() : parent.scope();
@@ -83,11 +85,11 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
     return started;
   }
 
-  /** Leaves a node's scope, if it has one and is in it. */
-  static void leave(ExtensionContext context) {
+  /** Leaves a node's scope, if it has one and is in it, unless it stays until it is closed. */
+  static void finishCallbacks(ExtensionContext context) {
     TestOperation nearest = nearest(context);
-    if (nearest != null && nearest.isOf(context) && nearest.entry != null) {
-      nearest.entry.close();
+    if (nearest != null && nearest.isOf(context) && !nearest.staysUntilClosed) {
+      nearest.leave();
     }
   }
 
@@ -108,13 +110,33 @@ final class TestOperation implements AutoCloseable, Store.CloseableResource {
     return operation.scope();
   }
 
+  /** Enters the scope, unless the node is in it. */
   void enter() {
-    entry = scope().enter();
+    if (entry == null) {
+      entry = scope().enter();
+    }
+  }
+
+  /** Enters the scope for the callbacks of all extensions, even those registered earlier. */
+  void enterUntilClosed() {
+    staysUntilClosed = true;
+    enter();
+  }
+
+  void leave() {
+    if (entry != null) {
+      entry.close();
+      entry = null;
+    }
   }
 
   @Override
   public void close() {
-    operation.close();
+    try (operation) {
+      if (staysUntilClosed) {
+        leave();
+      }
+    }
     if (!endsSoon()) {
       Diagnostics.liveOperations().stream()
           .filter(live -> live.name().equals(operation.name()))

@@ -44,6 +44,10 @@ class ParallelTest {
     return jdks().stream()
         .map(
             jdk ->
-                ForkedTests.run(Jvm.on(jdk).withAgent(), ExtensionCases.class, SpringCases.class));
+                ForkedTests.run(
+                    Jvm.on(jdk).withAgent(),
+                    ExtensionCases.class,
+                    FactoryCases.class,
+                    SpringCases.class));
   }
 }
