@@ -12,6 +12,6 @@ class UnderTheAgentTest {
     return ForkedTests.run(
         Jvm.on(Jdk.installed().get(0)).withAgent(),
         OperationScopeTest.class,
-        LazySingletonCases.class);
+        LazySingletonTest.class);
   }
 }

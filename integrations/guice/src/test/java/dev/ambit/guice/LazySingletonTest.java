@@ -12,8 +12,8 @@ import dev.ambit.Operation;
 import dev.ambit.Scope;
 import org.junit.jupiter.api.Test;
 
-/** Needs the agent. */
-class LazySingletonCases {
+/** Runs with and without the agent. */
+class LazySingletonTest {
   @OperationScoped
   static final class User {
     final Scope madeIn = Scope.getCurrent();
@@ -29,10 +29,21 @@ class LazySingletonCases {
     @Inject User user;
   }
 
+  static final class CaptiveProvider implements Provider<String> {
+    @Inject User user;
+
+    @Override
+    public String get() {
+      return user.madeIn.toString();
+    }
+  }
+
   private final Injector injector =
       Guice.createInjector(
           new OperationScopeModule(),
-          binder -> binder.bind(Object.class).to(Service.class).in(Singleton.class));
+          binder -> binder.bind(Object.class).to(Service.class).in(Singleton.class),
+          binder ->
+              binder.bind(String.class).toProvider(CaptiveProvider.class).in(Singleton.class));
 
   @Test
   void aSingletonIsMadeInTheRootAndServesEachOperation() {
@@ -53,6 +64,8 @@ class LazySingletonCases {
     try (Operation operation = Operation.start("first");
         Scope.Entry entry = operation.scope().enter()) {
       assertThatThrownBy(() -> injector.getInstance(Captor.class))
+          .hasMessageContaining("inject a Provider");
+      assertThatThrownBy(() -> injector.getInstance(String.class))
           .hasMessageContaining("inject a Provider");
       assertThat(Scope.getCurrent()).isSameAs(operation.scope());
     }
