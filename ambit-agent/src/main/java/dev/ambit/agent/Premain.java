@@ -2,7 +2,6 @@ package dev.ambit.agent;
 
 import java.io.File;
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Map;
@@ -30,12 +29,23 @@ public final class Premain {
     started = true;
     try {
       install(instrumentation);
-    } catch (InvocationTargetException e) {
-      Throwable cause = e.getCause();
-      stop(String.valueOf(cause instanceof IllegalStateException ? cause.getMessage() : cause));
-    } catch (Exception e) {
-      stop(e.toString());
+    } catch (Exception | LinkageError e) {
+      stop(explain(e));
     }
+  }
+
+  private static String explain(Throwable failure) {
+    Throwable cause = failure;
+    while (!(cause instanceof IllegalStateException) && cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof SecurityException) {
+      return "a Security Manager forbids it: "
+          + cause.getMessage()
+          + ". Grant java.security.AllPermission to the agent's jar, or run without one";
+    }
+    return (cause instanceof IllegalStateException ? cause.getMessage() : cause)
+        + ". Use JDK 17, 21 or 25, or a version of Ambit that supports this one";
   }
 
   private static void install(Instrumentation instrumentation) throws Exception {
@@ -50,8 +60,8 @@ public final class Premain {
         Set.of(),
         Map.of());
     loader
-        .loadClass("dev.ambit.agent.boot.RuntimeDefiner")
-        .getMethod("defineAndInstall", File.class, Instrumentation.class)
+        .loadClass("dev.ambit.agent.boot.Startup")
+        .getMethod("run", File.class, Instrumentation.class)
         .invoke(null, new File(jar.toURI()), instrumentation);
   }
 

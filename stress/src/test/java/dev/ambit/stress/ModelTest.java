@@ -32,7 +32,7 @@ class ModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Stages, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet"})
+  @CsvSource({"Root, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet"})
   void aRemovedHookIsCaught(String owner, String action, @TempDir Path directory)
       throws IOException {
     Path agent = Files.copy(Jvm.agentJar(), directory.resolve("broken-agent.jar"));

@@ -1,7 +1,7 @@
 package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.ambient.Replacements.Replacement;
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.TaskSlot;
 import java.io.PrintStream;

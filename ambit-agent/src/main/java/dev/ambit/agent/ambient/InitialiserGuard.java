@@ -1,17 +1,15 @@
 package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.ClassWeaver;
-import dev.ambit.agent.weave.ConstantPool;
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Installer;
+import dev.ambit.agent.rules.Table;
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Clue;
 import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.Transformer;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
@@ -30,12 +28,13 @@ import org.jspecify.annotations.Nullable;
  * {@code new Scope()} switches it on: the loaded classes that are not yet initialised are rewritten
  * then, and later ones as they load.
  */
-public final class InitialiserGuard implements Rewriter, Runnable {
-  private static final byte[] INITIALISER = ConstantPool.text("<clinit>");
+public final class InitialiserGuard implements Rewriter {
+  private static final Clue INITIALISER = Clue.anyOf("<clinit>");
   private static final int NOTE_MASK = (1 << 18) - 1;
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   private final Instrumentation instrumentation;
+  private final Installer installer;
   private final ClassHooks hooks = withGuard(new ClassHooks(""));
 
   /** The JDK's classes that have the guard among their own hooks. Filled before any rewriting. */
@@ -49,44 +48,42 @@ public final class InitialiserGuard implements Rewriter, Runnable {
   /** The threads that have defined a noted class. Guarded by {@link #noted}. */
   private final Set<Thread> definers = Collections.newSetFromMap(new WeakHashMap<>());
 
-  private volatile Class<?>[] unseen = {};
+  /** Filled at start-up, and emptied by the one call that switches the guard on. */
+  private final List<Class<?>> unseen = new ArrayList<>();
+
   private volatile boolean on;
 
-  public InitialiserGuard(Instrumentation instrumentation) {
+  /** Takes the first tables. It joins their hooks, to spare their classes a second rewriting. */
+  public InitialiserGuard(Instrumentation instrumentation, Installer installer, Table... first) {
     this.instrumentation = instrumentation;
+    this.installer = installer;
+    for (Table table : first) {
+      for (ClassHooks jdkClass : table.classes()) {
+        if (guardedAlready.add(jdkClass.name())) {
+          withGuard(jdkClass);
+        }
+      }
+    }
   }
 
   private static ClassHooks withGuard(ClassHooks hooks) {
-    return hooks.methodIfPresent("<clinit>").runInRootUnheard();
+    return hooks.sharedUnheard("?<clinit>");
   }
 
-  /**
-   * Guards a class of the JDK's that is rewritten at start-up anyway, to spare it a second time.
-   */
-  public void addTo(ClassHooks jdkClass) {
-    guardedAlready.add(withGuard(jdkClass).name());
-  }
-
-  /** Gives the guard the classes whose files it has not seen. */
-  public void loadedBeforeAgent(Class<?>[] classes) {
-    unseen = classes;
-  }
-
+  /** Notes a class whose file the guard has not seen. Only the installing thread calls this. */
   @Override
   public boolean wantsLoaded(Class<?> type, String name) {
+    unseen.add(type);
     return false;
   }
 
   @Override
-  public byte @Nullable [] rewrite(
-      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    if (isExempt(loader, name) || !ConstantPool.contains(classFile, INITIALISER)) {
-      return null;
+  public void rewrite(ClassFile file) {
+    if (!isExempt(file.loader, file.name)
+        && file.has(INITIALISER)
+        && (on || !noteDefinition(file.name))) {
+      hooks.weaverOf(file).weave();
     }
-    if (!on && noteDefinition(name)) {
-      return null;
-    }
-    return ClassWeaver.weave(hooks, loaded, classFile).classFile();
   }
 
   /** The JVM's linking machinery runs no code of the application's and reads no ambient state. */
@@ -119,15 +116,13 @@ public final class InitialiserGuard implements Rewriter, Runnable {
     }
   }
 
-  /** Switches the guard on. */
-  @Override
-  public void run() {
+  void switchOn() {
     for (Class<?> type : unseen) {
       if (isPending(type) && fileHasInitialiser(type)) {
         note(Transformer.nameOf(type));
       }
     }
-    unseen = new Class<?>[0];
+    unseen.clear();
     List<Thread> others;
     synchronized (noted) {
       on = true;
@@ -171,11 +166,8 @@ public final class InitialiserGuard implements Rewriter, Runnable {
   }
 
   private static boolean fileHasInitialiser(Class<?> type) {
-    try (InputStream in = type.getResourceAsStream("/" + Transformer.nameOf(type) + ".class")) {
-      return in == null || ConstantPool.contains(in.readAllBytes(), INITIALISER);
-    } catch (IOException e) {
-      return true;
-    }
+    ClassFile file = ClassFile.read(type.getClassLoader(), Transformer.nameOf(type));
+    return file == null || file.has(INITIALISER);
   }
 
   private void sweep(Set<Class<?>> swept) {
@@ -185,20 +177,6 @@ public final class InitialiserGuard implements Rewriter, Runnable {
         pending.add(type);
       }
     }
-    retransform(pending.toArray(new Class<?>[0]));
-  }
-
-  /** One class that cannot be linked fails its whole batch; it cannot be initialised either. */
-  private void retransform(Class<?>[] classes) {
-    try {
-      if (classes.length > 0) {
-        instrumentation.retransformClasses(classes);
-      }
-    } catch (UnmodifiableClassException | LinkageError | InternalError | RuntimeException e) {
-      if (classes.length > 1) {
-        retransform(Arrays.copyOfRange(classes, 0, classes.length / 2));
-        retransform(Arrays.copyOfRange(classes, classes.length / 2, classes.length));
-      }
-    }
+    installer.retransform(pending);
   }
 }

@@ -4,53 +4,46 @@ import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.Action;
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.weave.Operand;
+import dev.ambit.agent.weave.Transformer;
 import java.io.PrintStream;
 
 /**
- * The classes of a stream that was {@code System.out} or {@code System.err} before the first
- * isolation, and that a logger may have kept. Test runners install subclasses of their own.
+ * A class of a stream that was {@code System.out} or {@code System.err} before the first isolation,
+ * and that a logger may have kept. Test runners install subclasses of their own.
  */
 final class KeptStreamHooks extends Table {
-  KeptStreamHooks(Class<?> streamClass) {
-    Action kept = call(KeptStreams.class, "isKept", THIS);
-    for (Class<?> type = streamClass;
-        type != null && PrintStream.class.isAssignableFrom(type);
-        type = type.getSuperclass()) {
-      ClassHooks hooks = in(type.getName().replace('.', '/'));
-      // PrintStream's own print methods all end in a few private ones.
-      boolean base = type == PrintStream.class;
-      name(hooks, base, "write(Ljava/lang/String;)", "print(Ljava/lang/String;)")
-          .divert(kept, call(KeptStreams.class, "print", THIS, argument(0)));
-      name(hooks, base, "write([C)", "print([C)")
-          .divert(kept, call(KeptStreams.class, "printChars", THIS, argument(0)));
-      name(hooks, base, "writeln(Ljava/lang/String;)", "println(Ljava/lang/String;)")
-          .divert(kept, call(KeptStreams.class, "println", THIS, argument(0)));
-      name(hooks, base, "writeln([C)", "println([C)")
-          .divert(kept, call(KeptStreams.class, "printlnChars", THIS, argument(0)));
-      name(hooks, base, "newLine()", "println()")
-          .divert(kept, call(KeptStreams.class, "println", THIS));
-      name(hooks, base, "write(I)", "write(I)")
-          .divert(kept, call(KeptStreams.class, "write", THIS, argument(0)));
-      name(hooks, base, "write([BII)", "write([BII)")
-          .divert(
-              kept, call(KeptStreams.class, "write", THIS, argument(0), argument(1), argument(2)));
-      name(hooks, base, "flush()", "flush()").divert(kept, call(KeptStreams.class, "flush", THIS));
-      if (!base) {
-        hooks
-            .methodIfPresent("print(Ljava/lang/Object;)")
-            .divert(kept, call(KeptStreams.class, "printObject", THIS, argument(0)))
-            .methodIfPresent("println(Ljava/lang/Object;)")
-            .divert(kept, call(KeptStreams.class, "printlnObject", THIS, argument(0)))
-            .methodIfPresent("write([B)")
-            .divert(kept, call(KeptStreams.class, "writeBytes", THIS, argument(0)));
-      }
+  private static final String TEXT = "(Ljava/lang/String;)";
+  private static final String OBJECT = "(Ljava/lang/Object;)";
+
+  private final ClassHooks hooks;
+
+  KeptStreamHooks(Class<?> type) {
+    optional(type.getName()).otherwise("what loggers write to it is not isolated");
+    hooks = in(Transformer.nameOf(type));
+    // PrintStream's own print methods all end in a few private ones.
+    boolean base = type == PrintStream.class;
+    String ifPresent = base ? "" : "?";
+    divert((base ? "write" : "?print") + TEXT, "print", THIS, argument(0));
+    divert(base ? "write([C)" : "?print([C)", "printChars", THIS, argument(0));
+    divert((base ? "writeln" : "?println") + TEXT, "println", THIS, argument(0));
+    divert(base ? "writeln([C)" : "?println([C)", "printlnChars", THIS, argument(0));
+    divert(base ? "newLine()" : "?println()", "println", THIS);
+    divert(ifPresent + "write(I)", "write", THIS, argument(0));
+    divert(ifPresent + "write([BII)", "write", THIS, argument(0), argument(1), argument(2));
+    divert(ifPresent + "flush()", "flush", THIS);
+    if (!base) {
+      divert("?print" + OBJECT, "printObject", THIS, argument(0));
+      divert("?println" + OBJECT, "printlnObject", THIS, argument(0));
+      divert("?write([B)", "writeBytes", THIS, argument(0));
     }
   }
 
-  private static ClassHooks name(ClassHooks hooks, boolean base, String inBase, String inSubclass) {
-    return base ? hooks.method(inBase) : hooks.methodIfPresent(inSubclass);
+  private void divert(String method, String helper, Operand... operands) {
+    Action isKept = call(KeptStreams.class, "isKept", THIS);
+    hooks.method(method).divert(isKept, call(KeptStreams.class, helper, operands));
   }
 }

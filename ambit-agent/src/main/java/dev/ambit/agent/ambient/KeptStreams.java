@@ -1,6 +1,5 @@
 package dev.ambit.agent.ambient;
 
-import dev.ambit.agent.boot.AgentHost;
 import dev.ambit.agent.weave.InJavaBase;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -22,7 +21,7 @@ public final class KeptStreams {
   private KeptStreams() {}
 
   /** Notes the two streams, and puts the first handles in their place. */
-  public static void takeOver() {
+  static void takeOver() {
     keptOut = hook(true, System.out);
     keptErr = hook(false, System.err);
     Streams.beginEpoch();
@@ -31,7 +30,7 @@ public final class KeptStreams {
   private static StreamHandle hook(boolean isOut, @Nullable PrintStream present) {
     PrintStream stream = Streams.unwrap(present);
     if (stream != null) {
-      AgentHost.lateHooks().applyToStream(stream.getClass());
+      AmbientState.tables().installInStream(stream.getClass());
     }
     return new StreamHandle(isOut, 0, stream);
   }

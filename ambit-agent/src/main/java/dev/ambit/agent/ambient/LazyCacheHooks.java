@@ -2,7 +2,7 @@ package dev.ambit.agent.ambient;
 
 import static dev.ambit.agent.weave.Action.call;
 
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /**
  * The JDK's methods that fill a process-wide cache on first use, from the default locale or from
@@ -26,6 +26,7 @@ final class LazyCacheHooks extends Table {
     shared("javax/security/auth/login/Configuration", "getConfiguration");
     shared("sun/security/krb5/Config", "getInstance");
     shared("sun/security/krb5/internal/ktab/KeyTab", "getDefaultTabName");
+    optional("the trust store").otherwise("isolated scopes may get each other's");
     in("sun/security/ssl/TrustStoreManager")
         .method("getTrustedCerts", "getTrustedKeyStore")
         .onEntry(call(Isolation.class, "lockTrustStore"))
@@ -49,6 +50,7 @@ final class LazyCacheHooks extends Table {
   }
 
   private void shared(String className, String... methods) {
-    in(className).method(methods).runInRootUnheard();
+    optional(className.replace('/', '.')).otherwise("all its methods run in the root");
+    in(className).sharedUnheard(methods);
   }
 }

@@ -2,7 +2,7 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.ambient.Replacements.Replacement;
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.ScopeState;

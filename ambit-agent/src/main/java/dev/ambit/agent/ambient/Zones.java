@@ -24,13 +24,14 @@ public final class Zones {
   private Zones() {}
 
   /** Notes a zone that the root set before there were hooks, without making the JDK choose one. */
-  public static void adoptRoots() {
+  static void adoptRoots() {
     Unsafe unsafe = Unsafe.getUnsafe();
     Field field;
     try {
       field = TimeZone.class.getDeclaredField("defaultTimeZone");
     } catch (NoSuchFieldException e) {
-      throw new LinkageError("Ambit does not know this JDK's java.util.TimeZone", e);
+      // The hooks need this field too, so they are off.
+      return;
     }
     Object chosen =
         unsafe.getReferenceAcquire(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));

@@ -1,10 +1,10 @@
 package dev.ambit.agent.boot;
 
+import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ConstantPool;
 import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.Transformer;
 import java.io.ByteArrayOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Points Ambit's own classes, in whichever loader, at the engine in {@code java.base} in place of
@@ -14,8 +14,7 @@ public final class EngineLinker implements Rewriter {
   private static final String SHARED = Transformer.SHARED;
   private static final String AMBIT = "dev/ambit/";
 
-  /** Joined at run time, or the build would relocate this name too. */
-  private static final String OWN = AMBIT.concat("engine/");
+  private static final String OWN = AMBIT + "engine/";
 
   private static final byte[] OWN_TEXT = ConstantPool.text(OWN);
   private static final byte[] SHARED_TEXT = ConstantPool.text(SHARED);
@@ -34,11 +33,11 @@ public final class EngineLinker implements Rewriter {
   }
 
   @Override
-  public byte @Nullable [] rewrite(
-      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    if (!usesEngine(name)) {
-      return null;
+  public void rewrite(ClassFile file) {
+    if (!usesEngine(file.name)) {
+      return;
     }
+    byte[] classFile = file.bytes();
     ByteArrayOutputStream out = new ByteArrayOutputStream(classFile.length);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     int copied = 0;
@@ -61,10 +60,9 @@ public final class EngineLinker implements Rewriter {
         copied = pool.end;
       }
     }
-    if (copied == 0) {
-      return null;
+    if (copied > 0) {
+      out.write(classFile, copied, classFile.length - copied);
+      file.replace(out.toByteArray());
     }
-    out.write(classFile, copied, classFile.length - copied);
-    return out.toByteArray();
   }
 }

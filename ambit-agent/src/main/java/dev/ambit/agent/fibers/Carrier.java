@@ -1,6 +1,6 @@
 package dev.ambit.agent.fibers;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.ambit.agent.fibers;
 
 import dev.ambit.agent.jdk.internal.vm.ThreadContainer;
 import dev.ambit.agent.jdk.internal.vm.ThreadContainers;
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.InlineThread;
@@ -25,16 +25,29 @@ public final class FiberThreads {
 
     private static @Nullable Method find() {
       try {
+        ThreadContainer unused = ThreadContainers.root();
         Method method = ThreadContainer.class.getDeclaredMethod("onExit", Thread.class);
         method.setAccessible(true);
         return method;
-      } catch (NoSuchMethodException e) {
+      } catch (NoSuchMethodException | LinkageError e) {
         return null;
       }
     }
   }
 
   private FiberThreads() {}
+
+  public static void forgoInlineSwitch() {
+    inline = false;
+  }
+
+  /** Called on each thread that loads a class. */
+  public static void noteTransformerCall() {
+    ThreadCell cell = ThreadCell.of(Thread.currentThread());
+    if (cell != null) {
+      cell.keptByJvm = true;
+    }
+  }
 
   public static @Nullable InlineThread newInline(Runnable body) {
     Boolean sound = inline;

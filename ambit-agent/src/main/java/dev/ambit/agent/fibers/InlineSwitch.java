@@ -1,7 +1,7 @@
 package dev.ambit.agent.fibers;
 
 import dev.ambit.agent.jdk.internal.misc.VM;
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.InlineThread;
 import java.lang.invoke.MethodHandle;

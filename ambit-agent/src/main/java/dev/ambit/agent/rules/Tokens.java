@@ -1,9 +1,10 @@
 package dev.ambit.agent.rules;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a token on an object that a library makes for a single hand-off. */
@@ -34,7 +35,9 @@ public final class Tokens {
 
   /** Enters the frame of an object that may run again. */
   public static @Nullable Object enter(@Nullable Object owner) {
-    return Handoff.enter(owner == null ? null : Attachment.of(owner).get(owner));
+    // A rule may name a class that keeps something else there, as a subscriber does.
+    Object token = owner == null ? null : Attachment.of(owner).get(owner);
+    return Handoff.enter(token instanceof Frame || token instanceof Ticket ? token : null);
   }
 
   /** Leaves the frame that was last entered for that of the next object in a chain. */

@@ -1,6 +1,5 @@
 package dev.ambit.agent.rules;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Bound;

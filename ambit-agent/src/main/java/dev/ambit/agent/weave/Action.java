@@ -1,10 +1,12 @@
 package dev.ambit.agent.weave;
 
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A call to a public static method of the run-time package: the only code that a hook injects. */
+/** A call to a public static method of a helper: the only code that a hook injects. */
 public final class Action {
-  final Class<?> owner;
+  public final Class<?> owner;
   final String name;
   final String descriptor;
   final Operand[] operands;
@@ -25,12 +27,29 @@ public final class Action {
 
   /** Calls the method of this name that has one parameter for each operand. */
   public static Action call(Class<?> owner, String name, Operand... operands) {
-    String descriptor = RuntimeMethods.descriptorOf(owner, name, operands.length);
+    String descriptor = Helpers.descriptorOf(owner, name, operands.length);
     return new Action(owner, name, descriptor, operands.clone(), null);
   }
 
   /** Returns this action with its result stored in an operand. Otherwise it is discarded. */
   public Action into(Operand replaced) {
     return new Action(owner, name, descriptor, operands, replaced);
+  }
+
+  /**
+   * Checks the fields that it reads from other classes against the members of those classes.
+   *
+   * @throws Misfit if one is missing
+   */
+  public void checkFields(Map<String, Map<String, String>> members) {
+    for (Operand operand : operands) {
+      for (Operand it = operand; it != null; it = it.of) {
+        if (it.owner != null
+            && !Objects.equals(
+                it.descriptor, members.getOrDefault(it.owner, Map.of()).get(it.name))) {
+          throw new Misfit(it.owner.replace('/', '.') + " has no field " + it.name);
+        }
+      }
+    }
   }
 }

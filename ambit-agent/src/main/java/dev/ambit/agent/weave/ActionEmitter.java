@@ -82,6 +82,13 @@ final class ActionEmitter {
   }
 
   private Type load(Operand operand) {
+    if (operand.kind == Operand.Kind.INTERFACE) {
+      if (owner.version < Opcodes.V1_5) {
+        throw misfit("the class file is older than Java 5");
+      }
+      out.visitLdcInsn(local(operand).type);
+      return Type.getType(Class.class);
+    }
     if (operand.kind == Operand.Kind.ATTACHED) {
       load(local(operand));
       if (owner.requestAttachmentField()) {
@@ -126,8 +133,8 @@ final class ActionEmitter {
   }
 
   private Type fieldType(Operand field) {
-    String descriptor = field.descriptor == null ? owner.fields.get(field.name) : field.descriptor;
-    if (descriptor == null) {
+    String descriptor = field.descriptor == null ? owner.members.get(field.name) : field.descriptor;
+    if (descriptor == null || descriptor.isEmpty()) {
       throw misfit("there is no field " + field.name);
     }
     return Type.getType(descriptor);
@@ -146,7 +153,7 @@ final class ActionEmitter {
     int index = operand.index;
     return switch (operand.kind) {
       case THIS, ATTACHED -> self;
-      case ARGUMENT -> index < arguments.size() ? arguments.get(index) : null;
+      case ARGUMENT, INTERFACE -> index < arguments.size() ? arguments.get(index) : null;
       case SAVED -> saved;
       case RESULT -> result;
       case RECEIVER -> receiver;
@@ -156,6 +163,6 @@ final class ActionEmitter {
   }
 
   private Misfit misfit(String reason) {
-    return new Misfit("in the hook " + owner.className + "." + method + ", " + reason);
+    return new Misfit("in " + owner.className.replace('/', '.') + "." + method + ", " + reason);
   }
 }

@@ -1,7 +1,9 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,8 @@ public record Attachment(long offset, WeakTable table) {
     try {
       return declaredBy(Class.forName(className, false, null));
     } catch (ClassNotFoundException e) {
-      throw new LinkageError(className, e);
+      // The feature that names it does not fit, so this will stay empty.
+      return inTable();
     }
   }
 
@@ -79,6 +82,18 @@ public record Attachment(long offset, WeakTable table) {
 
   private static Attachment declaredBy(Class<?> type) {
     return new Attachment(offsetIn(type), new WeakTable());
+  }
+
+  /** Returns a class's declared fields without the added one. The JDK's are closed anyway. */
+  public static Field[] hide(Class<?> owner, Field[] fields) {
+    for (int i = 0; owner.getClassLoader() != null && i < fields.length; i++) {
+      if (FIELD.equals(fields[i].getName())) {
+        Field[] others = Arrays.copyOf(fields, fields.length - 1);
+        System.arraycopy(fields, i + 1, others, i, others.length - i);
+        return others;
+      }
+    }
+    return fields;
   }
 
   /** Returns whether a loaded class declares the added field. */

@@ -14,75 +14,63 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
-/** Applies one class's hooks to its class file. Methods without a hook are copied, not parsed. */
+/** Applies hooks to one class file, once. Methods without a hook are copied, not parsed. */
 public final class ClassWeaver extends ClassVisitor {
   private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
-  private final ClassHooks hooks;
-  private final @Nullable Class<?> loaded;
-  private final ClassWriter writer;
-
+  private final ClassFile file;
+  private final List<Hook> hooks;
+  private @Nullable Set<String> only;
   private boolean addsField;
+  final String className;
+  int version;
 
-  String className = "";
-  boolean hasFrames;
-
-  /** The descriptor of each instance field that the class declares. */
-  final Map<String, String> fields = new HashMap<>();
+  /** The descriptor of each field that the class declares, and an empty one for each method. */
+  public final Map<String, String> members = new HashMap<>();
 
   final Set<Hook> placed = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private ClassWeaver(ClassWriter writer, ClassHooks hooks, @Nullable Class<?> loaded) {
-    super(Opcodes.ASM9, writer);
-    this.writer = writer;
+  public ClassWeaver(ClassFile file, List<Hook> hooks) {
+    super(Opcodes.ASM9);
+    this.file = file;
     this.hooks = hooks;
-    this.loaded = loaded;
-    if (hooks.attaches) {
-      requestAttachmentField();
-    }
+    this.className = file.name;
   }
 
-  /**
-   * Weaves a class.
-   *
-   * @param loaded the class if it is loaded, in which case it must keep exactly the fields it has
-   * @throws Misfit if a hook finds no place
-   */
-  public static ClassWeaver weave(ClassHooks hooks, @Nullable Class<?> loaded, byte[] classFile) {
-    ClassReader reader = new ClassReader(classFile);
-    ClassWeaver weaver =
-        new ClassWeaver(new ClassWriter(reader, ClassWriter.COMPUTE_MAXS), hooks, loaded);
-    reader.accept(weaver, ClassReader.EXPAND_FRAMES);
-    for (Hook hook : hooks.hooks) {
-      if (!hook.optional() && !weaver.placed.contains(hook)) {
-        throw new Misfit("there is no place for the hook " + hook.describe(weaver.className));
-      }
-    }
-    return weaver;
+  /** Leaves alone every method whose name and descriptor are not among these. */
+  public void restrictTo(Set<String> signatures) {
+    only = signatures;
   }
 
   /** Returns whether the class will have the field: one that was loaded without it cannot. */
-  boolean requestAttachmentField() {
-    addsField = addsField || loaded == null || Attachment.isFieldOf(loaded);
+  public boolean requestAttachmentField() {
+    addsField =
+        addsField
+            || (file.loaded == null ? !file.isInterface() : Attachment.isFieldOf(file.loaded));
     return addsField;
   }
 
-  public byte[] classFile() {
-    return writer.toByteArray();
-  }
-
-  @Override
-  public void visit(
-      int version,
-      int access,
-      String name,
-      @Nullable String signature,
-      @Nullable String superName,
-      String @Nullable [] interfaces) {
-    className = name;
-    hasFrames = (version & 0xffff) >= Opcodes.V1_6;
-    super.visit(version, access, name, signature, superName, interfaces);
+  /**
+   * Replaces the file's bytes, if there is anything to add.
+   *
+   * @throws Misfit if a hook that is not optional finds no place; the file is then unchanged
+   */
+  public void weave() {
+    ClassReader reader = new ClassReader(file.bytes());
+    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    cv = writer;
+    version = reader.readUnsignedShort(6);
+    reader.accept(this, ClassReader.EXPAND_FRAMES);
+    for (Hook hook : hooks) {
+      if (!hook.optional() && !placed.contains(hook)) {
+        throw new Misfit(hook.lack(className));
+      }
+    }
+    if (addsField || !placed.isEmpty()) {
+      file.replace(writer.toByteArray());
+    }
   }
 
   @Override
@@ -92,9 +80,7 @@ public final class ClassWeaver extends ClassVisitor {
       String descriptor,
       @Nullable String signature,
       @Nullable Object value) {
-    if ((access & Opcodes.ACC_STATIC) == 0) {
-      fields.put(name, descriptor);
-    }
+    members.put(name, descriptor);
     return super.visitField(access, name, descriptor, signature, value);
   }
 
@@ -106,19 +92,50 @@ public final class ClassWeaver extends ClassVisitor {
       @Nullable String signature,
       String @Nullable [] exceptions) {
     MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
-    int skipped = hooks.name().equals(Table.FAMILY) ? NO_BODY | Opcodes.ACC_STATIC : NO_BODY;
+    members.putIfAbsent(name, "");
+    if ((access & NO_BODY) != 0 || (only != null && !only.contains(name + descriptor))) {
+      return out;
+    }
     List<Hook> own = new ArrayList<>(0);
-    for (Hook hook : hooks.hooks) {
-      if ((access & skipped) == 0 && hook.isFor(name, descriptor)) {
+    for (Hook hook : hooks) {
+      if (hook.isFor(name, descriptor)) {
+        if (!hasOperands(hook, access, descriptor)) {
+          return out;
+        }
         own.add(hook);
       }
     }
     return own.isEmpty() ? out : new MethodWeaver(this, own, access, name, descriptor, out);
   }
 
+  /** An overload that lacks what one hook needs is not the method that was meant. */
+  private boolean hasOperands(Hook hook, int access, String descriptor) {
+    for (Operand operand : hook.action().operands) {
+      if (operand == Operand.THIS || operand == Operand.ATTACHED) {
+        if ((access & Opcodes.ACC_STATIC) != 0) {
+          return false;
+        }
+      } else if (operand.kind == Operand.Kind.INTERFACE) {
+        Type[] types = Type.getArgumentTypes(descriptor);
+        if (operand.index >= types.length || !mayBeInterface(types[operand.index])) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean mayBeInterface(Type type) {
+    if (type.getSort() != Type.OBJECT) {
+      return false;
+    }
+    ClassFile declared = ClassFile.read(file.loader, type.getInternalName());
+    return declared == null || declared.isInterface();
+  }
+
   @Override
   public void visitEnd() {
-    if (addsField && !fields.containsKey(Attachment.FIELD)) {
+    if (addsField && !members.containsKey(Attachment.FIELD)) {
       // Private and transient, so that it changes neither a serial form nor a default serial id.
       int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
       super.visitField(access, Attachment.FIELD, "Ljava/lang/Object;", null, null).visitEnd();

@@ -27,21 +27,9 @@ public final class ConstantPool {
     this.remaining = unsignedShort(8) - 1;
   }
 
-  /** Encodes an ASCII text for {@link #contains}. */
+  /** Encodes an ASCII text for {@link #matches}. */
   public static byte[] text(String ascii) {
     return ascii.getBytes(StandardCharsets.ISO_8859_1);
-  }
-
-  /** Returns whether a class file has exactly one of these texts as a constant. */
-  public static boolean contains(byte[] classFile, byte[]... texts) {
-    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
-      for (byte[] text : texts) {
-        if (pool.end - pool.start == text.length && pool.matches(pool.start, text)) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
   public boolean nextText() {

@@ -1,11 +1,8 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.generator.BodyRewriter;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Map;
 import java.util.WeakHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the classes that may have a generator's body, from their constant pool alone. The rewriter
@@ -13,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GeneratorWeaver implements Rewriter {
   private static final String EMITTER = "dev/ambit/coroutines/Emitter";
-  private static final byte[] PARAMETER = ConstantPool.text("L" + EMITTER + ";");
+  private static final Clue TAKES_EMITTER = Clue.inDescriptor(EMITTER);
 
   /** Which loaders can see generators at all. Used only by the thread that installs the agent. */
   private final Map<ClassLoader, Boolean> seesGenerators = new WeakHashMap<>();
@@ -21,9 +18,12 @@ public final class GeneratorWeaver implements Rewriter {
   public GeneratorWeaver() {}
 
   @Override
-  public byte @Nullable [] rewrite(
-      @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] classFile) {
-    return loader != null && mentionsEmitter(classFile) ? BodyRewriter.rewrite(classFile) : null;
+  public void rewrite(ClassFile file) {
+    byte[] rewritten =
+        file.loader != null && file.has(TAKES_EMITTER) ? BodyRewriter.rewrite(file.bytes()) : null;
+    if (rewritten != null) {
+      file.replace(rewritten);
+    }
   }
 
   @Override
@@ -37,11 +37,8 @@ public final class GeneratorWeaver implements Rewriter {
         || !seesGenerators(loader)) {
       return false;
     }
-    try (InputStream in = type.getResourceAsStream("/" + name + ".class")) {
-      return in != null && mentionsEmitter(in.readAllBytes());
-    } catch (IOException e) {
-      return true;
-    }
+    ClassFile file = ClassFile.read(loader, name);
+    return file != null && file.has(TAKES_EMITTER);
   }
 
   private boolean seesGenerators(ClassLoader loader) {
@@ -51,20 +48,5 @@ public final class GeneratorWeaver implements Rewriter {
       seesGenerators.put(loader, sees);
     }
     return sees;
-  }
-
-  /** Whether any method descriptor in the class has the emitter's type in it. */
-  private static boolean mentionsEmitter(byte[] classFile) {
-    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
-      int last = pool.end - PARAMETER.length;
-      if (pool.start < last && classFile[pool.start] == '(') {
-        for (int at = pool.start + 1; at < last; at++) {
-          if (pool.matches(at, PARAMETER)) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
   }
 }

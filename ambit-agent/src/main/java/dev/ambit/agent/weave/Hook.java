@@ -1,24 +1,27 @@
 package dev.ambit.agent.weave;
 
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a table.
+ * One call of a helper, at one point of some methods.
  *
- * @param method the hooked method's name, and optionally the start of its descriptor
+ * @param method the hooked method's name, and optionally the start of its descriptor; or {@link
+ *     #EVERY_METHOD}
  * @param site for a hook at a call or a write, the end of its "owner.name"; otherwise empty
  * @param condition for {@link Point#DIVERT}, what decides whether the action replaces the method
  */
-record Hook(
+public record Hook(
     String method,
     Point point,
     String site,
     Action action,
     @Nullable Action condition,
     boolean optional) {
+  /** Stands for all of a class's methods, but not its constructors or its initialiser. */
+  public static final String EVERY_METHOD = "*";
 
-  enum Point {
+  /** Where in a method a hook runs. */
+  public enum Point {
     DIVERT,
     ENTRY,
     RETURN,
@@ -30,13 +33,25 @@ record Hook(
   }
 
   boolean isFor(String name, String descriptor) {
+    if (method.equals(EVERY_METHOD)) {
+      return name.charAt(0) != '<';
+    }
     return method.startsWith(name)
         && (method.length() == name.length()
             || descriptor.regionMatches(0, method, name.length(), method.length() - name.length()));
   }
 
-  String describe(String className) {
-    String where = point.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    return className + "." + method + " (" + where + (site.isEmpty() ? ")" : " " + site + ")");
+  /** Says what a class lacks, in which this hook has found no place. */
+  String lack(String className) {
+    String lack = className.replace('/', '.') + " has no method " + method;
+    for (Operand operand : action.operands) {
+      if (operand.kind == Operand.Kind.INTERFACE) {
+        return lack + " with a body, whose argument " + operand.index + " is of an interface type";
+      }
+    }
+    if (site.isEmpty()) {
+      return lack + " with a body";
+    }
+    return lack + (point == Point.BEFORE_WRITE ? " that writes " : " that calls ") + site;
   }
 }

@@ -35,6 +35,7 @@ final class MethodWeaver extends LocalVariablesSorter {
 
   private int pendingConstructions;
   private boolean delegatesConstruction;
+  private boolean entersLate;
 
   MethodWeaver(
       ClassWeaver owner,
@@ -61,6 +62,14 @@ final class MethodWeaver extends LocalVariablesSorter {
     for (Hook hook : at(Point.DIVERT, "")) {
       divert(hook);
     }
+    // No handler may cover the code before a constructor's super call.
+    entersLate = isConstructor && !at(Point.THROW, "").isEmpty();
+    if (!entersLate) {
+      enter();
+    }
+  }
+
+  private void enter() {
     run(at(Point.ENTRY, ""));
     mark();
   }
@@ -107,6 +116,16 @@ final class MethodWeaver extends LocalVariablesSorter {
       produced = Type.getObjectType(callee);
     } else if (constructs && isConstructor) {
       delegatesConstruction = callee.equals(owner.className);
+      if (entersLate) {
+        if (!covered.isEmpty()) {
+          throw new Misfit("a constructor of " + owner.className + " has two super calls");
+        }
+        super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+        if (!delegatesConstruction) {
+          enter();
+        }
+        return;
+      }
     }
     String site = callee + "." + name;
     List<Hook> before = at(Point.BEFORE_CALL, site);
@@ -144,7 +163,7 @@ final class MethodWeaver extends LocalVariablesSorter {
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
     List<Hook> onThrow = at(Point.THROW, "");
-    if (!onThrow.isEmpty()) {
+    if (!onThrow.isEmpty() && !covered.isEmpty()) {
       mark();
       Label handler = new Label();
       for (int i = 0; i < covered.size(); i += 2) {
@@ -246,7 +265,7 @@ final class MethodWeaver extends LocalVariablesSorter {
   }
 
   private void frame(List<Local> live, Object... stack) {
-    if (!owner.hasFrames) {
+    if (owner.version < Opcodes.V1_6) {
       return;
     }
     List<Object> types = new ArrayList<>();

@@ -1,10 +1,10 @@
 package dev.ambit.agent.weave;
 
 /** Says that a class is not what its table expects. */
-final class Misfit extends RuntimeException {
+public final class Misfit extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  Misfit(String message) {
+  public Misfit(String message) {
     super(message);
   }
 }

@@ -7,6 +7,7 @@ public final class Operand {
   enum Kind {
     THIS,
     ARGUMENT,
+    INTERFACE,
     SAVED,
     RESULT,
     RECEIVER,
@@ -64,6 +65,11 @@ public final class Operand {
   /** An argument of the hooked method, from zero. */
   public static Operand argument(int index) {
     return new Operand(Kind.ARGUMENT, index);
+  }
+
+  /** The declared type of an argument, as a class. Only methods where it is an interface match. */
+  public static Operand interfaceOf(int index) {
+    return new Operand(Kind.INTERFACE, index);
   }
 
   /** An argument of the call, from zero. The value written to a field is argument zero. */

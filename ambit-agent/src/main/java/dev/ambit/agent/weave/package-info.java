@@ -1,4 +1,4 @@
-/** The vocabulary of hook tables, and the rewriting of class files that carries them out. */
+/** Rewrites class files, and reaches the field that it adds. It knows of no feature. */
 @NullMarked
 package dev.ambit.agent.weave;
 

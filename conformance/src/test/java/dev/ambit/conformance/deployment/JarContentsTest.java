@@ -29,7 +29,7 @@ class JarContentsTest {
             name ->
                 name.matches(
                     "(dev/ambit/agent/.*|META-INF/ambit/(libraries/\\w+/)?java/lang/Ambit[^/]*)\\.class"
-                        + "|META-INF/(MANIFEST.MF|(LICENSE|NOTICE).*|maven/dev.ambit/.*)"));
+                        + "|dev/ambit/agent/.*\\.rules|META-INF/(MANIFEST.MF|(LICENSE|NOTICE).*|maven/dev.ambit/.*)"));
   }
 
   @Test

@@ -45,16 +45,20 @@ class RefusalTest extends Deployment {
 
   @Test
   void aJdkWhereAHookHasNoPlace() throws IOException {
-    String timer = "java/util/Timer.class";
-    String original = Files.readString(Path.of(URI.create("jrt:/java.base/" + timer)), ISO_8859_1);
-    byte[] renamed = original.replace("\0\5sched", "\0\5other").getBytes(ISO_8859_1);
-    Path patch = Archives.write(Map.of(timer, renamed), directory.resolve("patch"));
+    String pool = "java/util/concurrent/ThreadPoolExecutor.class";
+    String original = Files.readString(Path.of(URI.create("jrt:/java.base/" + pool)), ISO_8859_1);
+    byte[] renamed = original.replace("\0\7getTask", "\0\7another").getBytes(ISO_8859_1);
+    Path patch = Archives.write(Map.of(pool, renamed), directory.resolve("patch"));
 
     Jvm.Result result =
         jvm(Jdk.current()).options("--patch-module=java.base=" + patch).withAgent().run(Main.class);
 
     assertStopped(
-        result, "cannot start on JDK " + Runtime.version(), "Timer", "sched", "Use JDK 17");
+        result,
+        "cannot start on JDK " + Runtime.version(),
+        "ThreadPoolExecutor",
+        "getTask",
+        "Use JDK 17");
     assertThat(result.err()).hasLineCount(1);
   }
 

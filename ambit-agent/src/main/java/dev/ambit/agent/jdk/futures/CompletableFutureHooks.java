@@ -8,17 +8,19 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
 import dev.ambit.agent.jdk.pools.FutureTasks;
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.Table;
 
 /**
  * {@code CompletableFuture}. Its timeouts and delays use the scheduled and fork-join pools' hooks.
  */
 public final class CompletableFutureHooks extends Table {
-  private final ClassHooks future = in("java/util/concurrent/CompletableFuture");
+  private final ClassHooks future;
 
   public CompletableFutureHooks() {
+    required("CompletableFuture");
+    future = in("java/util/concurrent/CompletableFuture");
     stages(
         "function",
         1,
@@ -48,9 +50,7 @@ public final class CompletableFutureHooks extends Table {
         .onReturn(call(FutureTasks.class, "firstStageQueued", RESULT, SAVED))
         .method("cancel")
         .onReturn(call(FutureTasks.class, "stageCancelled", THIS, RESULT))
-        .method("postComplete")
-        .beforeCall(".tryFire", call(Stages.class, "leaveScope", SAVED).into(SAVED))
-        .onExit(call(Stages.class, "returnToScope", SAVED));
+        .sharedFrom("postComplete", ".tryFire");
   }
 
   /** Binds the executor, which comes first, and the function of each of these methods. */

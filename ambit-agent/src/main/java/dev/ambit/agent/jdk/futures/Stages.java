@@ -1,10 +1,9 @@
 package dev.ambit.agent.jdk.futures;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Bound;
 import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -77,21 +76,5 @@ public final class Stages {
     return executor != null
         && (executor.getClass() == ThreadPoolExecutor.class
             || executor.getClass() == ForkJoinPool.class);
-  }
-
-  /** Moves to the root before a stage fires, and returns the frame that was first left, if any. */
-  public static @Nullable Object leaveScope(@Nullable Object left) {
-    ThreadCell cell = ThreadCell.mine();
-    Frame frame = cell.frame;
-    if (left != null || frame == null) {
-      return left;
-    }
-    return Handoff.enter(cell, null);
-  }
-
-  public static void returnToScope(@Nullable Object left) {
-    if (left != null) {
-      Handoff.exit(left);
-    }
   }
 }

@@ -1,31 +1,21 @@
 package dev.ambit.agent.jdk.io;
 
-import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.argument;
+import dev.ambit.agent.rules.Table;
 
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.Table;
-
-/** The JDK's asynchronous socket and file channels. */
+/** The JDK's asynchronous socket and file channels. A channel may keep its last handler. */
 public final class AsyncChannelHooks extends Table {
   private static final String IMPL = "sun/nio/ch/Asynchronous";
+  private static final String TRANSFER = "(Ljava/nio/ByteBuffer;JLjava/lang/Object;";
 
   public AsyncChannelHooks() {
-    ClassHooks socket = in(IMPL + "SocketChannelImpl");
-    bindHandler(socket, 2, "connect(Ljava/net/SocketAddress;Ljava/lang/Object;");
-    bindHandler(socket, 6, "read(Z", "write(Z");
-    bindHandler(in(IMPL + "ServerSocketChannelImpl"), 1, "accept(Ljava/lang/Object;");
-    ClassHooks file = in(IMPL + "FileChannelImpl");
-    String transfer = "(Ljava/nio/ByteBuffer;JLjava/lang/Object;";
-    bindHandler(file, 3, "read" + transfer, "write" + transfer);
-    bindHandler(file, 4, "lock(JJZLjava/lang/Object;");
+    in(IMPL + "SocketChannelImpl")
+        .callbackOnce(2, "connect(Ljava/net/SocketAddress;Ljava/lang/Object;")
+        .callbackOnce(6, "read(Z", "write(Z");
+    in(IMPL + "ServerSocketChannelImpl").callbackOnce(1, "accept(Ljava/lang/Object;");
+    in(IMPL + "FileChannelImpl")
+        .callbackOnce(3, "read" + TRANSFER, "write" + TRANSFER)
+        .callbackOnce(4, "lock(JJZLjava/lang/Object;");
     // A group's event loops are endless tasks on a pool.
-    in(IMPL + "ChannelGroupImpl").method("startThreads", "threadExit").runInRoot();
-  }
-
-  private static void bindHandler(ClassHooks channel, int index, String... methods) {
-    channel
-        .method(methods)
-        .onEntry(call(ChannelHandlers.class, "bind", argument(index)).into(argument(index)));
+    in(IMPL + "ChannelGroupImpl").shared("startThreads", "threadExit");
   }
 }

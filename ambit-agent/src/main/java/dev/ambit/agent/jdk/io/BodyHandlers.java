@@ -1,17 +1,21 @@
 package dev.ambit.agent.jdk.io;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
-import dev.ambit.agent.rules.Proxies;
+import dev.ambit.agent.rules.Callback;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
+import dev.ambit.engine.Handoff;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Binds an HTTP request's body handler, and the subscriber that it makes, to the request's scope.
- * By proxies, since the places that call them change between updates of one JDK.
+ * By wrappers, since the places that call them change between updates of one JDK.
  */
 @InJavaBase
 public final class BodyHandlers {
@@ -27,7 +31,8 @@ public final class BodyHandlers {
     }
     Attachment.of(request).set(request, frame);
     Class<?> type = Class.forName(HANDLER, false, request.getClass().getClassLoader());
-    return Proxies.of(type, new Handler(request, handler));
+    return Proxy.newProxyInstance(
+        type.getClassLoader(), new Class<?>[] {type}, new Handler(request, handler));
   }
 
   private record Handler(Object request, Object target) implements InvocationHandler {
@@ -38,8 +43,14 @@ public final class BodyHandlers {
         return method.invoke(target, arguments);
       }
       Object frame = Attachment.of(request).take(request);
-      Object subscriber = new Proxies.Calls(frame, target).invoke(proxy, method, arguments);
-      return subscriber == null ? null : Proxies.bind(method.getReturnType(), frame, subscriber);
+      Object saved = Handoff.enter(frame);
+      try {
+        return Callback.wrap(method.getReturnType(), method.invoke(target, arguments), frame);
+      } catch (InvocationTargetException e) {
+        throw Objects.requireNonNull(e.getCause());
+      } finally {
+        Handoff.exit(saved);
+      }
     }
   }
 }

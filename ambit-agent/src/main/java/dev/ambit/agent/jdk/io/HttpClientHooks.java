@@ -5,8 +5,8 @@ import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
-import dev.ambit.agent.weave.Table;
 
 /**
  * The JDK's HTTP client. An exchange runs in the root, because its connection is pooled or shared,
@@ -21,9 +21,7 @@ public final class HttpClientHooks extends Table {
         .beforeWrite(
             ".responseHandler",
             call(BodyHandlers.class, "bind", RECEIVER, callArgument(0)).into(callArgument(0)))
-        .method("responseAsync")
-        .runInRoot()
-        .method("requestFilters", "responseFilters")
-        .runIn(call(Tokens.class, "enter", THIS));
+        .shared("responseAsync")
+        .runIn(call(Tokens.class, "enter", THIS), "requestFilters", "responseFilters");
   }
 }

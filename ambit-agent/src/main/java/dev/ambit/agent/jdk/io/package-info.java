@@ -1,4 +1,4 @@
-/** The JDK's HTTP client. */
+/** The JDK's HTTP client, asynchronous channels and child processes. */
 @NullMarked
 package dev.ambit.agent.jdk.io;
 

@@ -5,8 +5,8 @@ import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.Action;
-import dev.ambit.agent.weave.Table;
 
 /** {@code LinkedBlockingDeque}, as a pool's queue. */
 public final class DequeHooks extends Table {
@@ -14,6 +14,8 @@ public final class DequeHooks extends Table {
   private static final String NODE = DEQUE + "$Node";
 
   public DequeHooks() {
+    // Without its hooks, a deque has a ledger.
+    shortcut("LinkedBlockingDeque");
     Action enqueued =
         call(
             LinkedDeques.class,

@@ -6,8 +6,8 @@ import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 
 /** {@code ForkJoinPool}, and with it parallel streams. */
 public final class ForkJoinHooks extends Table {
@@ -15,10 +15,10 @@ public final class ForkJoinHooks extends Table {
   private static final String TIMER = "java/util/concurrent/DelayScheduler$ScheduledForkJoinTask";
 
   public ForkJoinHooks() {
+    required("ForkJoinPool");
     in("java/util/concurrent/ForkJoinTask")
         .withAttachment()
-        .method("doExec")
-        .runIn(call(ForkJoinTasks.class, "enter", THIS))
+        .runIn(call(ForkJoinTasks.class, "enter", THIS), "doExec")
         .method("invoke", "invokeAll", "quietlyInvoke")
         .beforeCall(".doExec", call(ForkJoinTasks.class, "invoking", RECEIVER))
         .method("trySetCancelled")
@@ -44,8 +44,7 @@ public final class ForkJoinHooks extends Table {
 
     ClassHooks pool =
         in(POOL)
-            .method("createWorker")
-            .runInRootUnheard()
+            .sharedUnheard("createWorker")
             .method("pollSubmission", "drainTasksTo")
             .afterCall(".pollScan", call(ForkJoinTasks.class, "polled", RESULT));
     if (JDK >= 25) {

@@ -11,7 +11,7 @@ public final class LinkedQueues {
 
   private LinkedQueues() {}
 
-  public static void carryTokens(LinkedBlockingQueue<?> queue) {
+  static void carryTokens(LinkedBlockingQueue<?> queue) {
     TOKENS.carryIn(queue);
   }
 

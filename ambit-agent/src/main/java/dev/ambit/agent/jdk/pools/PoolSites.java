@@ -9,7 +9,7 @@ import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.jdk.threads.Threads;
-import dev.ambit.agent.weave.ClassHooks;
+import dev.ambit.agent.rules.ClassHooks;
 
 /** Hooks for pools that are built like the JDK's. */
 public final class PoolSites {
@@ -35,8 +35,7 @@ public final class PoolSites {
         .afterCall("Queue.remove", call(Pools.class, "removed", RECEIVER, callArgument(0), RESULT))
         .method("drainQueue")
         .onReturn(call(Pools.class, "drained", field("workQueue"), RESULT))
-        .method("addWorker")
-        .runInRoot()
+        .shared("addWorker")
         .afterCall("Worker.<init>", call(Pools.class, "workerMade", RESULT, argument(0), SAVED))
         .method("addWorkerFailed")
         .onEntry(call(Pools.class, "workerFailed", argument(0)))

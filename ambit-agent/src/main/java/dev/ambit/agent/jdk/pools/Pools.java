@@ -1,7 +1,7 @@
 package dev.ambit.agent.jdk.pools;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.rules.Backlog;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
@@ -23,12 +23,29 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class Pools {
+  // Written at start-up, before there are other threads.
+  private static boolean linkedQueuesHooked;
+  private static boolean arrayQueuesHooked;
+
   private Pools() {}
+
+  /** Says which of the usual queues can carry tokens. */
+  public static void queuesHooked(boolean linked, boolean array) {
+    linkedQueuesHooked = linked;
+    arrayQueuesHooked = array;
+  }
+
+  /** For a pool's linked queue that adds each task as it is offered, and returns it as it is. */
+  public static void constructedLinked(LinkedBlockingQueue<?> queue) {
+    if (linkedQueuesHooked) {
+      LinkedQueues.carryTokens(queue);
+    }
+  }
 
   public static void constructed(Object queue) {
     if (queue.getClass() == LinkedBlockingQueue.class) {
-      LinkedQueues.carryTokens((LinkedBlockingQueue<?>) queue);
-    } else if (queue.getClass() == ArrayBlockingQueue.class) {
+      constructedLinked((LinkedBlockingQueue<?>) queue);
+    } else if (queue.getClass() == ArrayBlockingQueue.class && arrayQueuesHooked) {
       ArrayQueues.carryTokens(queue);
     } else {
       LinkedDeques.carryTokensIfPlain(queue);

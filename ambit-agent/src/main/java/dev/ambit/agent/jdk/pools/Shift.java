@@ -1,6 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;

@@ -9,26 +9,40 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Feature;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
-import dev.ambit.agent.weave.ClassHooks;
 import dev.ambit.agent.weave.Operand;
-import dev.ambit.agent.weave.Table;
 
 /** {@code ThreadPoolExecutor}, its two usual queues and its futures. */
 public final class ThreadPoolHooks extends Table {
   private static final String POOL = "java/util/concurrent/ThreadPoolExecutor";
   private static final String NODE = "java/util/concurrent/LinkedBlockingQueue$Node";
 
+  private final Feature linkedQueue;
+  private final Feature arrayQueue;
+
   public ThreadPoolHooks() {
+    required("ThreadPoolExecutor");
     ClassHooks pool =
         in(POOL).method("<init>").onReturn(call(Pools.class, "constructed", field("workQueue")));
     PoolSites.offers(pool.method("execute"), "Queue.offer");
     PoolSites.removalsAndWorkers(pool);
     in(POOL + "$Worker").withAttachment();
+    // Without these, a task that will never run lets go of its operation later.
+    shortcut("DiscardOldestPolicy");
     in(POOL + "$DiscardOldestPolicy")
         .method("rejectedExecution")
         .afterCall("Queue.poll", call(Pools.class, "polled", RECEIVER, RESULT));
 
+    shortcut("FutureTask");
+    in("java/util/concurrent/FutureTask")
+        .withAttachment()
+        .method("finishCompletion")
+        .onExit(call(FutureTasks.class, "finished", THIS));
+    // Without its hooks, a queue has a ledger.
+    linkedQueue = shortcut("LinkedBlockingQueue");
     in(NODE).withAttachment();
     in("java/util/concurrent/LinkedBlockingQueue")
         .withAttachment()
@@ -43,12 +57,13 @@ public final class ThreadPoolHooks extends Table {
         .method("dequeue", "unlink", "clear", "drainTo(Ljava/util/Collection;I")
         .beforeWrite("Node.item", call(LinkedQueues.class, "left", RECEIVER));
 
+    arrayQueue = shortcut("ArrayBlockingQueue");
     arrayQueue();
+  }
 
-    in("java/util/concurrent/FutureTask")
-        .withAttachment()
-        .method("finishCompletion")
-        .onExit(call(FutureTasks.class, "finished", THIS));
+  @Override
+  protected void installed() {
+    Pools.queuesHooked(linkedQueue.fits(), arrayQueue.fits());
   }
 
   private void arrayQueue() {

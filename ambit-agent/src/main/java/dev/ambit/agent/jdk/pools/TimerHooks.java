@@ -8,14 +8,14 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
-import dev.ambit.agent.jdk.threads.Threads;
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /** Scheduled pools and {@code Timer}. Periodic tasks get no ticket, and so run in the root. */
 public final class TimerHooks extends Table {
   private static final String POOL = "java/util/concurrent/ScheduledThreadPoolExecutor";
 
   public TimerHooks() {
+    optional("ScheduledThreadPoolExecutor");
     in(POOL)
         .method("schedule")
         .afterCall(
@@ -26,7 +26,10 @@ public final class TimerHooks extends Table {
         .method("setIndex")
         .onEntry(call(Timers.class, "moved", argument(0), argument(1)));
 
+    optional("java.util.Timer");
     in("java/util/Timer")
+        // This makes the timer's thread.
+        .shared("<init>")
         .method("sched")
         .beforeCall(
             "TaskQueue.add",
@@ -39,8 +42,6 @@ public final class TimerHooks extends Table {
         .method("clear")
         .onEntry(call(Timers.class, "timerCleared", field("queue")));
     in("java/util/TimerThread")
-        .method("<init>")
-        .onReturn(call(Threads.class, "giveToRoot", THIS))
         .method("mainLoop")
         .insteadOfCall("TimerTask.run", call(Timers.class, "runTimerTask", RECEIVER));
   }

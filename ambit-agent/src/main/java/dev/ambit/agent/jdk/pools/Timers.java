@@ -1,7 +1,7 @@
 package dev.ambit.agent.jdk.pools;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.jdk.threads.Threads;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;

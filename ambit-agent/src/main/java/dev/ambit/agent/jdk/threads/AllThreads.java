@@ -15,8 +15,12 @@ public final class AllThreads {
   public static List<Thread> list() {
     List<Thread> threads = new ArrayList<>();
     if (Runtime.version().feature() >= 21) {
-      addAll(ThreadContainers.root(), threads);
-      return threads;
+      try {
+        addAll(ThreadContainers.root(), threads);
+        return threads;
+      } catch (LinkageError different) {
+        // The platform threads can still be listed.
+      }
     }
     ThreadGroup group = Thread.currentThread().getThreadGroup();
     while (group.getParent() != null) {

@@ -1,6 +1,6 @@
 package dev.ambit.agent.jdk.threads;
 
-import dev.ambit.agent.boot.AgentHost;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.ChangeListeners;
 import dev.ambit.engine.Frame;
@@ -8,6 +8,8 @@ import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Ticket;
 import java.lang.ref.WeakReference;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a thread: which scope it belongs to, and its hold on that scope's operation. */
@@ -15,14 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Threads {
   private static final String VIRTUAL = "java.lang.VirtualThread";
 
+  private static volatile @Nullable Consumer<Class<?>> subclasses;
+
   /** A pool's task threw this, in this frame, and its worker is about to die of it. */
   private record Failure(Throwable thrown, Frame frame) {}
 
   private Threads() {}
 
-  /** Returns the name of the field of {@code Thread} that holds its cell. */
-  public static String lockField() {
-    return ThreadCell.LOCK_FIELD;
+  /** Takes what hooks the {@code run} method of a class of thread. Only the first call counts. */
+  public static synchronized void connect(Consumer<Class<?>> hooker) {
+    if (subclasses == null) {
+      subclasses = hooker;
+    }
   }
 
   public static Object newCell() {
@@ -75,7 +81,7 @@ public final class Threads {
       return null;
     }
     if (ChangeListeners.any() && thread.getClass() != Thread.class && !isVirtual(thread)) {
-      AgentHost.hookRunMethodOf(thread.getClass());
+      Objects.requireNonNull(subclasses).accept(thread.getClass());
     }
     OperationState operation = frame.scope.operation();
     if (operation != null) {

@@ -1,6 +1,5 @@
 package dev.ambit.agent.libraries.guava;
 
-import static dev.ambit.agent.rules.TrampolineRows.START_DRAIN;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
@@ -9,8 +8,8 @@ import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.jdk.futures.Stages;
 import dev.ambit.agent.rules.Backlog;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Trampolines;
-import dev.ambit.agent.weave.Table;
 import dev.ambit.engine.Handoff;
 
 /** Guava's futures and its sequential executor. */
@@ -21,12 +20,11 @@ public final class GuavaHooks extends Table {
     listeners("AbstractFuture", "addListener");
     listeners("ExecutionList", "add");
     in(CONCURRENT + "SequentialExecutor")
-        .method("execute")
+        .startsDrain("execute")
         .onEntry(call(Trampolines.class, "issue").into(SAVED))
         .onEntry(
             call(Trampolines.class, "hold", SAVED, argument(0), field("worker"), field("executor"))
                 .into(argument(0)))
-        .insteadOfCall("Executor.execute", START_DRAIN)
         .onThrow(call(Handoff.class, "drop", SAVED));
     in(CONCURRENT + "SequentialExecutor$QueueWorker")
         .withAttachment()
@@ -39,7 +37,6 @@ public final class GuavaHooks extends Table {
     in(CONCURRENT + type)
         .method(adding)
         .onEntry(call(Stages.class, "executor", argument(1)).into(argument(1)))
-        .method("executeListener")
-        .runInRoot();
+        .shared("executeListener");
   }
 }

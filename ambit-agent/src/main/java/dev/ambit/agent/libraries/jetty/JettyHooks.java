@@ -11,14 +11,14 @@ import static dev.ambit.agent.weave.Operand.field;
 import dev.ambit.agent.jdk.pools.PoolSites;
 import dev.ambit.agent.jdk.pools.Pools;
 import dev.ambit.agent.jdk.pools.Shift;
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.ModularTable;
 import dev.ambit.agent.weave.Operand;
 import java.util.List;
 
 /** Jetty's pools. Its virtual-thread executors are the JDK's. */
-public final class JettyHooks extends ModularTable {
+public final class JettyHooks extends Table {
   private static final String JETTY = "org/eclipse/jetty/";
   private static final String THREAD = JETTY + "util/thread/";
   private static final String POOL = THREAD + "QueuedThreadPool";
@@ -30,11 +30,7 @@ public final class JettyHooks extends ModularTable {
     reservedThreads();
     // One invoker serves all the requests of a connection.
     in(THREAD + "SerializedInvoker$Link")
-        .withAttachment()
-        .method("<init>")
-        .onReturn(call(Tokens.class, "capture", THIS))
-        .method("run")
-        .runIn(call(Tokens.class, "enter", THIS))
+        .owned("run")
         .afterCall("Link.next", call(Tokens.class, "moveOn", SAVED, RESULT).into(SAVED));
     sharedWork();
   }
@@ -46,9 +42,8 @@ public final class JettyHooks extends ModularTable {
             .onReturn(call(Pools.class, "constructed", field("_jobs")))
             .method("doStop")
             .afterCall("Queue.poll", call(Pools.class, "polled", RECEIVER, RESULT))
-            .method("startThread")
-            .runInRoot()
-            .methodIfPresent("execute")
+            .shared("startThread")
+            .method("?execute")
             .beforeCall(
                 "Queue.put", call(Pools.class, "offering", RECEIVER, callArgument(0)).into(SAVED))
             .afterCall("Queue.put", call(Pools.class, "rejectionHandled", SAVED));
@@ -69,7 +64,7 @@ public final class JettyHooks extends ModularTable {
   }
 
   private void reservedThreads() {
-    in(THREAD + "ReservedThreadExecutor").method("startReservedThread").runInRoot();
+    in(THREAD + "ReservedThreadExecutor").shared("startReservedThread");
     in(THREAD + "ReservedThreadExecutor$ReservedThread")
         .withAttachment()
         .method("wakeup")
@@ -81,25 +76,26 @@ public final class JettyHooks extends ModularTable {
 
   /** What one request may set going, but serves others: selectors, connections and their timers. */
   private void sharedWork() {
-    in(JETTY + "util/component/AbstractLifeCycle").method("start()").runInRoot();
-    in(THREAD + "strategy/AdaptiveExecutionStrategy").method("dispatch", "tryProduce").runInRoot();
-    inJarOf(IO, JETTY + "io/SelectorManager").method("execute").runInRoot();
-    inJarOf(IO, JETTY + "io/IdleTimeout").method("scheduleIdleTimeout").runInRoot();
-    inJarOf(IO, JETTY + "io/CyclicTimeout").method("schedule").runInRoot();
+    in(JETTY + "util/component/AbstractLifeCycle").shared("start()");
+    in(THREAD + "strategy/AdaptiveExecutionStrategy").shared("dispatch", "tryProduce");
+    inJarOf(IO, JETTY + "io/SelectorManager").shared("execute");
+    inJarOf(IO, JETTY + "io/IdleTimeout").shared("scheduleIdleTimeout");
+    inJarOf(IO, JETTY + "io/CyclicTimeout").shared("schedule");
 
     String connection = JETTY + "server/internal/HttpConnection";
-    inJarOf(SERVER, connection).method("onOpen", "onFillable").runInRoot();
-    inJarOf(SERVER, connection + "$HttpStreamOverHTTP1").method("succeeded", "failed").runInRoot();
+    inJarOf(SERVER, connection).shared("onOpen", "onFillable");
+    inJarOf(SERVER, connection + "$HttpStreamOverHTTP1").shared("succeeded", "failed");
 
     // The end of one request lets a waiting one in.
-    inJarOf(SERVER, JETTY + "server/handler/QoSHandler").methodIfPresent("execute").runInRoot();
-    inJarOf(SERVER, JETTY + "server/handler/ThreadLimitHandler$Remote")
-        .method("release")
-        .runInRoot();
+    inJarOf(SERVER, JETTY + "server/handler/QoSHandler").shared("?execute");
+    inJarOf(SERVER, JETTY + "server/handler/ThreadLimitHandler$Remote").shared("release");
     for (String servlets : List.of("ee10/servlet/", "ee11/servlet/")) {
       inJarOf(JETTY + servlets + "ServletHolder", JETTY + servlets + "ServletChannelState")
-          .method("scheduleDispatch")
-          .runInRoot();
+          .shared("scheduleDispatch");
+    }
+    for (String servlets : List.of("ee8/nested/", "ee9/nested/")) {
+      inJarOf(JETTY + servlets + "ContextHandler", JETTY + servlets + "HttpChannelState")
+          .shared("scheduleDispatch");
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.ambit.agent.libraries.kotlin;
 
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.rules.Backlog;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.BackLinks;
 import dev.ambit.agent.weave.InJavaBase;

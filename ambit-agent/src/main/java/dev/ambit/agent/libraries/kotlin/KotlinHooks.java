@@ -6,16 +6,16 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.field;
 
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /** The continuations of Kotlin's standard library. Dispatchers are in {@link KotlinxHooks}. */
 public final class KotlinHooks extends Table {
   private static final String INTERNAL = "kotlin/coroutines/jvm/internal/";
 
   public KotlinHooks() {
+    feature().callsBack(".invokeSuspend");
     in(INTERNAL + "BaseContinuationImpl")
-        .method("resumeWith")
-        .runIn(call(KotlinCoroutines.class, "resume", ATTACHED));
+        .runIn(call(KotlinCoroutines.class, "resume", ATTACHED), "resumeWith");
     in(INTERNAL + "ContinuationImpl")
         .method("<init>")
         .onReturn(call(KotlinCoroutines.class, "created", THIS, argument(0)))

@@ -5,23 +5,22 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.field;
 
-import dev.ambit.agent.rules.Tokens;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.Operand;
-import dev.ambit.agent.weave.Table;
 
 /** The places where kotlinx.coroutines suspends, queues and resumes a coroutine. */
 public final class KotlinxHooks extends Table {
   private static final String KOTLINX = "kotlinx/coroutines/";
 
   public KotlinxHooks() {
+    feature().callsBack(".resumeWith");
     in(KOTLINX + "CancellableContinuationImpl")
         .method("<init>")
         .onReturn(call(KotlinCoroutines.class, "standsFor", THIS, argument(0)))
         .method("getResult")
         .onEntry(action("suspending", THIS))
-        .method("callCancelHandler")
-        .runIn(action("enter", THIS));
+        .runIn(action("enter", THIS), "callCancelHandler");
     in(KOTLINX + "internal/ScopeCoroutine")
         .method("<init>")
         .onReturn(action("suspending", argument(1)));
@@ -42,34 +41,25 @@ public final class KotlinxHooks extends Table {
         .method("dispatch", "dispatchYield")
         .onEntry(call(KotlinCoroutines.class, "limited", argument(1), THIS, field("dispatcher")));
 
-    in(KOTLINX + "DispatchedTask")
-        .withAttachment()
-        .method("run")
-        .runIn(action("enterQueued", THIS));
-    in(KOTLINX + "DispatchedTaskKt")
-        .method("dispatch", "resume")
-        .runIn(action("enter", argument(0)));
+    in(KOTLINX + "DispatchedTask").withAttachment().runIn(action("enterQueued", THIS), "run");
+    in(KOTLINX + "DispatchedTaskKt").runIn(action("enter", argument(0)), "dispatch", "resume");
     in(KOTLINX + "internal/DispatchedContinuation")
         .method("<init>")
         .onReturn(call(KotlinCoroutines.class, "standsFor", THIS, argument(1)))
-        .method("resumeWith")
-        .runIn(action("enter", THIS));
+        .runIn(action("enter", THIS), "resumeWith");
     in(KOTLINX + "internal/DispatchedContinuationKt")
-        .methodIfPresent("resumeCancellableWith", "resumeCancellableWithInternal")
-        .runIn(action("enter", argument(0)));
+        .runIn(
+            action("enter", argument(0)),
+            "?resumeCancellableWith",
+            "?resumeCancellableWithInternal");
     in(KOTLINX + "intrinsics/UndispatchedKt")
-        .method(
+        .runIn(
+            call(KotlinCoroutines.class, "currentFrame"),
             "startCoroutineUndispatched",
             "startUndispatchedOrReturn",
-            "startUndispatchedOrReturnIgnoreTimeout")
-        .runIn(call(KotlinCoroutines.class, "currentFrame"));
+            "startUndispatchedOrReturnIgnoreTimeout");
 
-    in(KOTLINX + "InvokeOnCompletion")
-        .withAttachment()
-        .method("<init>")
-        .onReturn(call(Tokens.class, "capture", THIS))
-        .method("invoke")
-        .runIn(call(Tokens.class, "redeem", THIS));
+    in(KOTLINX + "InvokeOnCompletion").ownedLast("invoke");
   }
 
   private static Action action(String name, Operand continuation) {

@@ -1,6 +1,5 @@
 package dev.ambit.agent.libraries.netty;
 
-import static dev.ambit.agent.rules.TrampolineRows.drainLoop;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
@@ -10,13 +9,13 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
 import dev.ambit.agent.rules.Trampolines;
 import dev.ambit.agent.weave.Action;
-import dev.ambit.agent.weave.ModularTable;
 
 /** Netty's executors, promises, timer and channels. */
-public final class NettyHooks extends ModularTable {
+public final class NettyHooks extends Table {
   private static final String CONCURRENT = "io/netty/util/concurrent/";
   private static final String CHANNELS = "io/netty/channel/";
   private static final String TRANSPORT = CHANNELS + "Channel";
@@ -25,6 +24,7 @@ public final class NettyHooks extends ModularTable {
   private final Action remove = call(NettyLoops.class, "remove", RECEIVER, callArgument(0));
 
   public NettyHooks() {
+    feature().callsBack(".operationComplete", ".operationProgressed", "TimerTask.run");
     executors();
     timers();
     in(CONCURRENT + "DefaultPromise")
@@ -33,21 +33,20 @@ public final class NettyHooks extends ModularTable {
         .onReturn(call(NettyPromises.class, "listenerAdded", THIS, argument(0)))
         .method("removeListener0")
         .onReturn(call(NettyPromises.class, "listenerRemoved", THIS, argument(0)))
-        .method("notifyListenersNow")
-        .runInRoot()
-        .method("notifyListener0")
-        .runIn(call(NettyPromises.class, "enterListener", argument(0), argument(1)))
-        .method("notifyProgressiveListener0")
-        .runIn(call(NettyPromises.class, "enterProgress", argument(0), argument(1)));
+        .shared("notifyListenersNow")
+        .runIn(
+            call(NettyPromises.class, "enterListener", argument(0), argument(1)), "notifyListener0")
+        .runIn(
+            call(NettyPromises.class, "enterProgress", argument(0), argument(1)),
+            "notifyProgressiveListener0");
     channels();
   }
 
   private void executors() {
     // Some executors are driven by a thread of the user's.
-    in(CONCURRENT + "AbstractEventExecutor").method("safeExecute").runInRoot();
+    in(CONCURRENT + "AbstractEventExecutor").shared("safeExecute");
     in(CONCURRENT + "SingleThreadEventExecutor")
-        .method("doStartThread")
-        .runInRoot()
+        .shared("doStartThread")
         .method("offerTask")
         .insteadOfCall("Queue.offer", offer)
         .method("removeTask")
@@ -60,19 +59,19 @@ public final class NettyHooks extends ModularTable {
         .method("removeAfterEventLoopIterationTask")
         .insteadOfCall("Queue.remove", remove);
     in(CHANNELS + "ManualIoEventLoop")
-        .methodIfPresent("execute")
+        .method("?execute")
         .insteadOfCall("Queue.add", offer)
         .insteadOfCall("Queue.remove", remove);
     in(CONCURRENT + "GlobalEventExecutor").method("addTask").insteadOfCall("Queue.add", offer);
-    drainLoop(
-            in(CONCURRENT + "NonStickyEventExecutorGroup$NonStickyOrderedEventExecutor"), "execute")
+    in(CONCURRENT + "NonStickyEventExecutorGroup$NonStickyOrderedEventExecutor")
+        .drainLoop("execute")
         .insteadOfCall(
             "Queue.offer", call(NettyLoops.class, "offerToDrain", THIS, RECEIVER, callArgument(0)));
     in(CONCURRENT + "ImmediateEventExecutor")
         .method("execute")
         .beforeCall(
             "Queue.add", call(Trampolines.class, "once", callArgument(0)).into(callArgument(0)))
-        .inRootFromCall("Queue.poll");
+        .sharedFrom("execute", "Queue.poll");
   }
 
   private void timers() {
@@ -89,11 +88,7 @@ public final class NettyHooks extends ModularTable {
         .method("schedule(L" + CONCURRENT + "ScheduledFutureTask;")
         .onThrow(call(NettyPromises.class, "rejected", argument(0)));
     in("io/netty/util/HashedWheelTimer$HashedWheelTimeout")
-        .withAttachment()
-        .method("<init>")
-        .onReturn(call(Tokens.class, "capture", THIS))
-        .method("run")
-        .runIn(call(Tokens.class, "redeem", THIS))
+        .ownedLast("run")
         .method("cancel")
         .onReturn(call(Tokens.class, "dropIf", RESULT, THIS));
   }
@@ -104,18 +99,14 @@ public final class NettyHooks extends ModularTable {
    * handler's timers going, is in the root; and so therefore is every event from the transport.
    */
   private void channels() {
-    inJarOf(TRANSPORT, CHANNELS + "AbstractChannel$AbstractUnsafe").method("register").runInRoot();
+    inJarOf(TRANSPORT, CHANNELS + "AbstractChannel$AbstractUnsafe").shared("register");
     inJarOf(TRANSPORT, CHANNELS + "DefaultChannelPipeline$HeadContext")
-        .method("bind", "connect", "disconnect", "close", "deregister", "write")
-        .runInRoot();
+        .shared("bind", "connect", "disconnect", "close", "deregister", "write");
     inJarOf(TRANSPORT, CHANNELS + "AbstractChannelHandlerContext")
-        .method("callHandlerAdded", "callHandlerRemoved", "read()", "flush()")
-        .runInRoot()
+        .shared("callHandlerAdded", "callHandlerRemoved", "read()", "flush()")
         // The flush of writeAndFlush, in 4.1 and in 4.2.
-        .methodIfPresent("invokeFlush0")
-        .runInRoot()
-        .methodIfPresent("write(Ljava/lang/Object;Z")
-        .inRootFromCall(".flush");
-    inJarOf(TRANSPORT, CHANNELS + "pool/FixedChannelPool").method("runTaskQueue").runInRoot();
+        .shared("?invokeFlush0")
+        .sharedFrom("?write(Ljava/lang/Object;Z", ".flush");
+    inJarOf(TRANSPORT, CHANNELS + "pool/FixedChannelPool").shared("runTaskQueue");
   }
 }

@@ -1,8 +1,8 @@
 package dev.ambit.agent.libraries.netty;
 
 import dev.ambit.agent.jdk.pools.FutureTasks;
-import dev.ambit.agent.jdk.threads.ThreadCell;
 import dev.ambit.agent.rules.Backlog;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;

@@ -3,7 +3,7 @@ package dev.ambit.agent.libraries.netty;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.ambit.agent.jdk.pools.Timers;
-import dev.ambit.agent.jdk.threads.ThreadCell;
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.BackLinks;
 import dev.ambit.agent.weave.InJavaBase;

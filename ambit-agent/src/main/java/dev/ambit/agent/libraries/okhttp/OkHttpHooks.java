@@ -5,10 +5,9 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
 import dev.ambit.agent.rules.Trampolines;
-import dev.ambit.agent.weave.Action;
-import dev.ambit.agent.weave.Table;
 
 /**
  * OkHttp. A call may wait in the dispatcher until another call's thread submits it, so it keeps its
@@ -16,25 +15,21 @@ import dev.ambit.agent.weave.Table;
  */
 public final class OkHttpHooks extends Table {
   public OkHttpHooks() {
-    Action enter = call(Tokens.class, "redeem", THIS);
+
     in("okhttp3/internal/connection/RealCall$AsyncCall")
-        .withAttachment()
-        .method("executeOn")
-        .runIn(enter)
+        .redeems("executeOn")
         // Version 5 reports a rejection in a method that the dispatcher also calls.
-        .methodIfPresent("executeOn")
+        .method("?executeOn")
         .beforeCall(".failRejected$okhttp", call(Tokens.class, "issue", THIS))
-        .methodIfPresent("failRejected$okhttp")
-        .runIn(enter);
+        .redeems("?failRejected$okhttp");
     in("okhttp3/Dispatcher")
         .withAttachment()
         .method("enqueue$okhttp")
         .onEntry(
             call(Trampolines.class, "queuing", argument(0), THIS, field("executorServiceOrNull")))
-        .method("promoteAndExecute", "finished$okhttp")
-        .runInRoot();
+        .shared("promoteAndExecute", "finished$okhttp");
     // These loops read connections and clean the pool for as long as there is one.
-    in("okhttp3/internal/concurrent/TaskRunner$RealBackend").method("execute").runInRoot();
-    in("okhttp3/internal/ws/RealWebSocket").method("connect").runInRoot();
+    in("okhttp3/internal/concurrent/TaskRunner$RealBackend").shared("execute");
+    in("okhttp3/internal/ws/RealWebSocket").shared("connect");
   }
 }

@@ -1,58 +1,63 @@
 package dev.ambit.agent.libraries.reactive;
 
 import static dev.ambit.agent.libraries.reactive.SubscriberHooks.shares;
-import static dev.ambit.agent.rules.TrampolineRows.QUEUING;
-import static dev.ambit.agent.rules.TrampolineRows.drainLoop;
-import static dev.ambit.agent.rules.TrampolineRows.holder;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
 import dev.ambit.agent.rules.Trampolines;
-import dev.ambit.agent.weave.Table;
 
 /**
- * RxJava 3's sharing operators, and those of its schedulers that are more than a JDK pool. Signals
+ * RxJava's sharing operators, and those of its schedulers that are more than a JDK pool. Signals
  * are in {@link SubscriberHooks}.
  */
-public final class RxJavaHooks extends Table {
-  private static final String RX = "io/reactivex/rxjava3/";
-  private static final String OPERATORS = RX + "internal/operators/";
-  private static final String SCHEDULERS = RX + "internal/schedulers/";
-  private static final String FROM_EXECUTOR = SCHEDULERS + "ExecutorScheduler";
-
+public class RxJavaHooks extends Table {
+  @SuppressWarnings("this-escape") // The one subclass adds nothing.
   public RxJavaHooks() {
+    this("io/reactivex/rxjava3/", "core/");
+  }
+
+  RxJavaHooks(String rx, String core) {
+    String operators = rx + "internal/operators/";
+    String schedulers = rx + "internal/schedulers/";
+    String fromExecutor = schedulers + "ExecutorScheduler";
+    feature().callsBack(".subscribe");
     for (String many : new String[] {"observable/Observable", "flowable/Flowable"}) {
-      shares(in(OPERATORS + many + "Publish"), "connect", ".subscribe");
-      shares(in(OPERATORS + many + "Replay"), "connect", ".subscribe");
-      shares(in(OPERATORS + many + "Cache"), "subscribeActual", ".subscribe");
+      shares(in(operators + many + "Publish"), "connect", ".subscribe");
+      shares(in(operators + many + "Replay"), "connect", ".subscribe");
+      shares(in(operators + many + "Cache"), "subscribeActual", ".subscribe");
     }
     for (String one : new String[] {"single/Single", "maybe/Maybe", "completable/Completable"}) {
-      shares(in(OPERATORS + one + "Cache"), "subscribeActual", ".subscribe");
+      shares(in(operators + one + "Cache"), "subscribeActual", ".subscribe");
     }
 
     // These repeat by scheduling themselves again.
-    in(RX + "core/Scheduler$Worker").method("schedulePeriodically").inRootFromCall(".schedule");
-    in(SCHEDULERS + "InstantPeriodicTask").method("call").runInRoot();
+    in(rx + core + "Scheduler$Worker").sharedFrom("schedulePeriodically", ".schedule");
+    in(schedulers + "InstantPeriodicTask").shared("call");
 
-    holder(in(FROM_EXECUTOR + "$ExecutorWorker$BooleanRunnable"));
-    holder(in(FROM_EXECUTOR + "$ExecutorWorker$InterruptibleRunnable"));
-    in(FROM_EXECUTOR)
+    in(fromExecutor + "$ExecutorWorker$BooleanRunnable").holder();
+    in(fromExecutor + "$ExecutorWorker$InterruptibleRunnable").holder();
+    in(fromExecutor)
         .method("scheduleDirect(Ljava/lang/Runnable;)")
         .beforeCall("Executor.execute", call(Tokens.class, "capture", callArgument(0)));
-    drainLoop(in(FROM_EXECUTOR + "$ExecutorWorker"), "schedule(Ljava/lang/Runnable;)")
-        .beforeCall("Queue.offer", QUEUING)
+    in(fromExecutor + "$ExecutorWorker")
+        .drainLoop("schedule(Ljava/lang/Runnable;)")
+        .beforeCall(
+            "Queue.offer",
+            call(Trampolines.class, "queuing", callArgument(0), THIS, field("executor")))
         .onReturn(call(Tokens.class, "dropIf", field("disposed"), RESULT));
-    in(RX + "internal/queue/MpscLinkedQueue")
+    in(rx + "internal/queue/MpscLinkedQueue")
         .method("clear")
         .afterCall(".poll", call(Trampolines.class, "discarded", RESULT));
 
-    in(SCHEDULERS + "TrampolineScheduler$TrampolineWorker")
+    in(schedulers + "TrampolineScheduler$TrampolineWorker")
         .method("enqueue")
         .onEntry(call(Trampolines.class, "once", argument(0)).into(argument(0)))
-        .inRootFromCall("Runnable.run");
+        .sharedFrom("enqueue", "Runnable.run");
   }
 }

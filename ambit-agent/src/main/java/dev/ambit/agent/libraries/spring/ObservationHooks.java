@@ -1,9 +1,6 @@
 package dev.ambit.agent.libraries.spring;
 
-import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.RESULT;
-
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /**
  * Micrometer's current observation, which the Spring Boot starter keeps beside the current span.
@@ -11,8 +8,7 @@ import dev.ambit.agent.weave.Table;
  */
 public final class ObservationHooks extends Table {
   public ObservationHooks() {
-    in("io/micrometer/observation/SimpleObservationRegistry")
-        .methodIfPresent("<clinit>")
-        .afterCall("ThreadLocal.<init>", call(SpringStarter.class, "storage", RESULT).into(RESULT));
+    SpringHolderHooks.replaceThreadLocals(
+        in("io/micrometer/observation/SimpleObservationRegistry"));
   }
 }

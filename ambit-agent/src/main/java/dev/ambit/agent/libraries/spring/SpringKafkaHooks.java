@@ -1,11 +1,12 @@
 package dev.ambit.agent.libraries.spring;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /**
  * Spring's Kafka listener containers. A consumer's thread belongs to the root, whoever starts it.
@@ -16,10 +17,16 @@ public final class SpringKafkaHooks extends Table {
       "org/springframework/kafka/listener/KafkaMessageListenerContainer";
 
   public SpringKafkaHooks() {
-    in(CONTAINER).method("doStart").runInRoot();
+    in(CONTAINER).shared("doStart");
     in(CONTAINER + "$ListenerConsumer")
-        .method("doInvokeRecordListener", "doInvokeBatchListener(")
-        .onEntry(call(SpringStarter.class, "beginJob", THIS, argument(0)).into(SAVED))
-        .onExit(call(SpringStarter.class, "endJob", SAVED));
+        .around(
+            call(SpringStarter.class, "beginJob", THIS, argument(0)),
+            call(SpringStarter.class, "endJob", SAVED),
+            "doInvokeRecordListener",
+            "doInvokeBatchListener(");
+    // This stage follows the result's, and covers the reply and the listener's error handler.
+    in("org/springframework/kafka/listener/adapter/MessagingMessageListenerAdapter")
+        .method("?handleResult")
+        .afterCall(".whenComplete", call(SpringResults.class, "returned", THIS, RESULT));
   }
 }

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class SpringStarter {
-  /** Joined at run time, so that the build's relocation leaves it alone. */
-  private static final String PACKAGE = "dev.ambit.".concat("spring.");
+  private static final String PACKAGE = "dev.ambit.spring.";
 
   private static final String SCHEDULED_TASK =
       "org.springframework.scheduling.config.Task$OutcomeTrackingRunnable";

@@ -1,10 +1,10 @@
 package dev.ambit.agent.libraries.spring;
 
 import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
 
 import dev.ambit.agent.jdk.threads.Threads;
-import dev.ambit.agent.weave.Table;
+import dev.ambit.agent.rules.Table;
 
 /**
  * Spring's {@code SimpleAsyncTaskExecutor}, whose threads serve one task even if they are daemons
@@ -14,6 +14,6 @@ public final class SpringTaskHooks extends Table {
   public SpringTaskHooks() {
     in("org/springframework/core/task/SimpleAsyncTaskExecutor")
         .method("doExecute")
-        .afterCall(".newThread", call(Threads.class, "giveToCurrent", RESULT));
+        .beforeCall("Thread.start", call(Threads.class, "giveToCurrent", RECEIVER));
   }
 }

@@ -4,14 +4,14 @@ import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
 import dev.ambit.agent.jdk.pools.PoolSites;
-import dev.ambit.agent.weave.ClassHooks;
-import dev.ambit.agent.weave.ModularTable;
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 
 /**
  * Tomcat's pool, which is a copy of the JDK's, and its connectors. Its virtual-thread executor
  * needs no hook.
  */
-public final class TomcatHooks extends ModularTable {
+public final class TomcatHooks extends Table {
   private static final String POOL = "org/apache/tomcat/util/threads/ThreadPoolExecutor";
   private static final String COYOTE = "org/apache/coyote/ProtocolHandler";
 
@@ -27,13 +27,9 @@ public final class TomcatHooks extends ModularTable {
 
     // A request that completes asynchronously dispatches its connection, which then goes on to
     // serve the next request.
-    inJarOf(COYOTE, "org/apache/tomcat/util/net/AbstractEndpoint")
-        .method("processSocket")
-        .runInRoot();
+    inJarOf(COYOTE, "org/apache/tomcat/util/net/AbstractEndpoint").shared("processSocket");
     // Each accept begins the next, so the first would pass its scope on for ever.
-    in("org/apache/tomcat/util/net/Nio2Endpoint$Nio2Acceptor").methodIfPresent("run").runInRoot();
-    inJarOf(COYOTE, "org/apache/coyote/http2/StreamProcessor")
-        .method("processSocketEvent")
-        .runInRoot();
+    in("org/apache/tomcat/util/net/Nio2Endpoint$Nio2Acceptor").shared("?run");
+    inJarOf(COYOTE, "org/apache/coyote/http2/StreamProcessor").shared("processSocketEvent");
   }
 }

@@ -1,6 +1,5 @@
 package dev.ambit.agent.libraries.tomcat;
 
-import dev.ambit.agent.jdk.pools.LinkedQueues;
 import dev.ambit.agent.jdk.pools.Pools;
 import dev.ambit.agent.weave.InJavaBase;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,7 +13,7 @@ public final class TomcatQueues {
   public static void adopted(Object queue) {
     if (queue instanceof LinkedBlockingQueue<?> linked
         && queue.getClass().getName().equals("org.apache.tomcat.util.threads.TaskQueue")) {
-      LinkedQueues.carryTokens(linked);
+      Pools.constructedLinked(linked);
     } else {
       Pools.constructed(queue);
     }

@@ -27,6 +27,8 @@ public final class Unsafe {
   public native boolean compareAndSetReference(
       Object owner, long offset, @Nullable Object expected, @Nullable Object value);
 
+  public native Object allocateInstance(Class<?> type);
+
   public native boolean shouldBeInitialized(Class<?> type);
 
   public native Class<?> defineClass(

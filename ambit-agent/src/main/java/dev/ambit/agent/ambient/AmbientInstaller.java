@@ -1,0 +1,42 @@
+package dev.ambit.agent.ambient;
+
+import dev.ambit.agent.rules.Installer;
+import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Installs the tables that wait for first use. Its callers take turns. */
+public final class AmbientInstaller implements AmbientState.Tables {
+  private final Installer installer;
+  private final InitialiserGuard guard;
+  private final Set<String> hookedStreams = new HashSet<>();
+
+  public AmbientInstaller(Installer installer, InitialiserGuard guard) {
+    this.installer = installer;
+    this.guard = guard;
+  }
+
+  @Override
+  public void installDefaults() {
+    guard.switchOn();
+    installer.install(new DefaultsHooks());
+    installer.add(new LazyCacheHooks());
+  }
+
+  @Override
+  public void installIsolation() {
+    installer.install(new IsolationHooks());
+    installer.add(new IsolationHooks.ConsoleLog());
+  }
+
+  @Override
+  public void installInStream(Class<?> streamClass) {
+    for (Class<?> type = streamClass;
+        type != null && PrintStream.class.isAssignableFrom(type);
+        type = type.getSuperclass()) {
+      if (hookedStreams.add(type.getName())) {
+        installer.add(new KeptStreamHooks(type));
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.ambit.agent.ambient;
+
+import dev.ambit.agent.rules.Unheard;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.ScopeState;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Switches the ambient hooks on at first use, since until then they would only slow the start. */
+@InJavaBase
+public final class AmbientState {
+  private static final Locale LOCALE_AT_START = Locale.getDefault();
+
+  /** Null while the agent is starting. */
+  private static volatile @Nullable Tables tables;
+
+  private static volatile boolean prepared;
+  private static volatile boolean canIsolate;
+
+  /** What this class needs of the installer. */
+  public interface Tables {
+    /** Hooks static initialisers, the default locale and time zone, and the JDK's lazy caches. */
+    void installDefaults();
+
+    /** Hooks the standard streams, the system properties and the default handler. */
+    void installIsolation();
+
+    /** Hooks the class of a stream that code may have kept. */
+    void installInStream(Class<?> streamClass);
+  }
+
+  private AmbientState() {}
+
+  /** Only the first call counts. */
+  public static synchronized void connect(Tables installer) {
+    if (tables == null) {
+      tables = installer;
+    }
+  }
+
+  static Tables tables() {
+    return Objects.requireNonNull(tables);
+  }
+
+  public static void prepareForScopes() {
+    if (!prepared && tables != null) {
+      prepare();
+    }
+  }
+
+  private static synchronized void prepare() {
+    if (!prepared) {
+      tables().installDefaults();
+      Locales.adoptRoots(LOCALE_AT_START);
+      Zones.adoptRoots();
+      prepared = true;
+    }
+  }
+
+  public static void isolate() {
+    prepareForIsolation();
+    Isolation.isolate(ScopeState.current());
+  }
+
+  public static String captureOutput(Runnable body) {
+    prepareForIsolation();
+    return OutputCapture.of(body);
+  }
+
+  private static void prepareForIsolation() {
+    if (canIsolate) {
+      return;
+    }
+    Object saved = Unheard.enterRoot();
+    try {
+      synchronized (AmbientState.class) {
+        if (!canIsolate) {
+          prepare();
+          Isolation.warmUp();
+          tables().installIsolation();
+          KeptStreams.takeOver();
+          canIsolate = true;
+        }
+      }
+    } finally {
+      Unheard.exit(saved);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.ambit.agent.boot;
+
+import dev.ambit.agent.rules.Library;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists the tables that wait for their library, or their part of the JDK, to load. */
+final class Libraries {
+  private final List<Library> all = new ArrayList<>();
+
+  private Libraries() {}
+
+  static List<Library> all() {
+    Libraries list = new Libraries();
+    list.ofTheJdk();
+    list.serversAndClients();
+    list.futuresAndStreams();
+    list.containers();
+    return list.all;
+  }
+
+  private void ofTheJdk() {
+    String concurrent = "java/util/concurrent/";
+    jdk("AWT", "threads/awt.rules", "java/awt/EventQueue");
+    jdk("LinkedBlockingDeque", "pools/DequeHooks", concurrent + "LinkedBlockingDeque");
+    jdk("SubmissionPublisher", "futures/PublisherHooks", concurrent + "SubmissionPublisher");
+    jdk("the JDK's HTTP client", "io/HttpClientHooks", "jdk/internal/net/http/Multi");
+    jdk("the JDK's channels", "io/AsyncChannelHooks", "sun/nio/ch/Asynchronous");
+    jdk("Process", "io/process.rules", "java/lang/ProcessHandleImpl", "java/lang/ProcessImpl");
+  }
+
+  private void serversAndClients() {
+    String tomcat = "org/apache/tomcat/util/";
+    add("Tomcat", "tomcat/TomcatHooks", tomcat + "threads/", tomcat + "net/", "org/apache/coyote/");
+    String jetty = "org/eclipse/jetty/";
+    add(
+        "Jetty",
+        "jetty/JettyHooks",
+        jetty + "util/thread/",
+        jetty + "util/component/",
+        jetty + "io/",
+        jetty + "server/",
+        jetty + "ee");
+    String netty = "io/netty/";
+    add(
+        "Netty",
+        "netty/NettyHooks",
+        netty + "util/concurrent/",
+        netty + "util/HashedWheelTimer",
+        netty + "channel/");
+    add("Vert.x", "vertx/VertxHooks", "io/vertx/core/impl/", "io/vertx/core/eventbus/impl/");
+    add("gRPC", "grpc/GrpcHooks", "io/grpc/internal/", "io/grpc/SynchronizationContext");
+    add("OkHttp", "okhttp/OkHttpHooks", "okhttp3/");
+    add("Apache HttpComponents", "apache-http.rules", "org/apache/hc/core5/concurrent/");
+    add("Kafka", "kafka.rules", "org/apache/kafka/clients/producer/");
+    add("HikariCP", "hikari.rules", "com/zaxxer/hikari/pool/");
+  }
+
+  private void futuresAndStreams() {
+    add("Reactor", "reactive/ReactorHooks", "reactor/core/publisher/", "reactor/core/scheduler/");
+    add("RxJava", "reactive/RxJavaHooks", "io/reactivex/rxjava3/");
+    add("RxJava 2", "reactive/RxJava2Hooks", "io/reactivex/internal/", "io/reactivex/Scheduler");
+    add("Mutiny", "reactive/MutinyHooks", "io/smallrye/mutiny/operators/");
+    add("Kotlin", "kotlin/KotlinHooks", "kotlin/coroutines/jvm/", "kotlin/coroutines/Safe");
+    add("kotlinx.coroutines", "kotlin/KotlinxHooks", "kotlinx/coroutines/");
+    add("Scala's futures", "scala.rules", "scala/concurrent/impl/");
+    add("Guava", "guava/GuavaHooks", "com/google/common/util/concurrent/");
+    add("Guava's cache", "guava-cache.rules", "com/google/common/cache/");
+    add("Caffeine", "caffeine.rules", "com/github/benmanes/caffeine/cache/");
+  }
+
+  private void containers() {
+    String spring = "org/springframework/";
+    add("Spring", "spring/SpringBeanHooks", spring + "beans/factory/support/");
+    add(
+        "Spring's request state",
+        "spring/SpringHolderHooks",
+        spring + "context/i18n/",
+        spring + "web/context/request/");
+    add("Spring's jobs", "spring/SpringJobHooks", spring + "scheduling/");
+    add("Spring's executors", "spring/SpringTaskHooks", spring + "core/task/SimpleAsync");
+    add("Spring's schedulers", "spring-scheduler.rules", spring + "scheduling/concurrent/");
+    add("Spring Test", "spring-test.rules", spring + "test/context/cache/");
+    add("Spring for Kafka", "spring/SpringKafkaHooks", spring + "kafka/listener/");
+    add("Micrometer", "spring/ObservationHooks", "io/micrometer/observation/");
+    add("Guice", "guice/GuiceHooks", "com/google/inject/internal/SingletonScope");
+  }
+
+  private void jdk(String name, String source, String... packages) {
+    all.add(new Library(name, "jdk/" + source, packages));
+  }
+
+  private void add(String name, String source, String... packages) {
+    all.add(new Library(name, "libraries/" + source, packages));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.ambit.agent.boot;
+
+import dev.ambit.agent.ambient.AmbientInstaller;
+import dev.ambit.agent.ambient.AmbientState;
+import dev.ambit.agent.ambient.InitialiserGuard;
+import dev.ambit.agent.fibers.FiberHooks;
+import dev.ambit.agent.jdk.futures.CompletableFutureHooks;
+import dev.ambit.agent.jdk.pools.ForkJoinHooks;
+import dev.ambit.agent.jdk.pools.ThreadPoolHooks;
+import dev.ambit.agent.jdk.pools.TimerHooks;
+import dev.ambit.agent.jdk.threads.ThreadHooks;
+import dev.ambit.agent.jdk.threads.ThreadSubclasses;
+import dev.ambit.agent.jdk.threads.Threads;
+import dev.ambit.agent.libraries.reactive.SubscriberWeaver;
+import dev.ambit.agent.rules.Callback;
+import dev.ambit.agent.rules.CallbackClasses;
+import dev.ambit.agent.rules.Installer;
+import dev.ambit.agent.rules.Table;
+import dev.ambit.agent.rules.Verb;
+import dev.ambit.agent.weave.GeneratorWeaver;
+import dev.ambit.agent.weave.Helpers;
+import dev.ambit.agent.weave.Transformer;
+import java.io.File;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+
+/** Puts the features together. */
+public final class Startup {
+  private Startup() {}
+
+  /** The way in from {@code Premain}. What it calls cannot be linked until the helpers exist. */
+  public static void run(File jar, Instrumentation instrumentation) throws Exception {
+    Helpers.start(jar);
+    Features.install(instrumentation);
+  }
+
+  private static final class Features {
+    static void install(Instrumentation instrumentation) throws Exception {
+      Installer installer = new Installer(instrumentation, Libraries.all(), List.of(Verb.values()));
+      FiberHooks fibers = new FiberHooks();
+      Table[] tables = {
+        new ThreadHooks(),
+        fibers,
+        new ThreadPoolHooks(),
+        new TimerHooks(),
+        new ForkJoinHooks(),
+        new CompletableFutureHooks(),
+        new ReflectionHooks(),
+      };
+      InitialiserGuard guard = new InitialiserGuard(instrumentation, installer, tables);
+      Transformer transformer =
+          new Transformer(
+              new EngineLinker(),
+              new GeneratorWeaver(),
+              fibers,
+              installer,
+              new SubscriberWeaver(),
+              guard);
+      Callback.connect(new CallbackClasses());
+      Threads.connect(new ThreadSubclasses(installer));
+      installer.start(transformer, tables);
+      if (!Probe.isTested(Runtime.version().feature())) {
+        Probe.check();
+      }
+      AmbientState.connect(new AmbientInstaller(installer, guard));
+    }
+  }
+}

@@ -1,0 +1,298 @@
+package dev.ambit.agent.rules;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+
+import dev.ambit.agent.weave.Action;
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.ClassWeaver;
+import dev.ambit.agent.weave.Hook;
+import dev.ambit.agent.weave.Hook.Point;
+import dev.ambit.agent.weave.Misfit;
+import dev.ambit.agent.weave.Operand;
+import dev.ambit.engine.Handoff;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a table says of one class.
+ *
+ * <p>A verb says what a hand-off is. It places its own clean-up, and leaves a <em>fence</em>: what
+ * stands in for it where its {@link Feature} does not fit. A fence needs no other hook, and can
+ * only lose a scope. The raw hooks below the verbs leave none.
+ *
+ * <p>A method's bare name means all its overloads; adding the start of a descriptor, as in {@code
+ * "run(Ljava/lang/Runnable;"}, narrows that. Each named method must exist, unless its name begins
+ * with {@code ?}. A site is the end of a call's or a field's "owner.name", such as {@code
+ * "Queue.offer"}. Hooks at one point run in the order given.
+ */
+public final class ClassHooks {
+  private final String name;
+  final List<Hook> hooks = new ArrayList<>();
+  final List<Hook> fences = new ArrayList<>();
+  final List<String> needed = new ArrayList<>();
+
+  /** A class without which this one may be absent. */
+  @Nullable String marker;
+
+  private boolean attaches;
+  private boolean captures;
+  private boolean unheard;
+  private String[] methods = {};
+
+  /** Takes a name with slashes. One that ends in {@code *} means all that begin so. */
+  public ClassHooks(String name) {
+    this.name = name;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  // Shared work
+
+  /** These methods serve everyone, and run in the root. A constructor does from its super call. */
+  public ClassHooks shared(String... names) {
+    return runIn(call(Handoff.class, "enterRoot"), names);
+  }
+
+  /** As {@link #shared}, for a place where running a change listener is not safe. */
+  public ClassHooks sharedUnheard(String... names) {
+    unheard = true;
+    int first = hooks.size();
+    return around(call(Unheard.class, "enterRoot"), call(Unheard.class, "exit", SAVED), names)
+        .keepSince(first);
+  }
+
+  /** A call, and the rest of the method after it, run in the root. */
+  public ClassHooks sharedFrom(String method, String site) {
+    int first = hooks.size();
+    return method(method)
+        .beforeCall(site, call(Root.class, "leaveScope", SAVED).into(SAVED))
+        .onExit(call(Root.class, "returnToScope", SAVED))
+        .keepSince(first);
+  }
+
+  /** The method runs in the root while it has yet to fill a field. */
+  public ClassHooks sharedWhileNull(String method, String field) {
+    Action leave = call(Root.class, "leaveScopeIfNull", Operand.field(field));
+    return around(leave, call(Root.class, "returnToScope", SAVED), method).fence(method);
+  }
+
+  // Callbacks
+
+  /** An argument, of any interface type, runs in the caller's scope as often as it is called. */
+  public ClassHooks callback(int index, String... names) {
+    return wrap("callback", index, names);
+  }
+
+  /** As {@link #callback}, for one that is called once but may be kept for longer. */
+  public ClassHooks callbackOnce(int index, String... names) {
+    return wrap("once", index, names);
+  }
+
+  /** Each object is made for one caller: these methods run in the scope that constructed it. */
+  public ClassHooks owned(String... names) {
+    if (!captures) {
+      captures = true;
+      // Optional, so that it is the named methods which say whether the class must exist.
+      withAttachment().method("?<init>").onReturn(call(Tokens.class, "capture", THIS));
+    }
+    return runIn(call(Tokens.class, "enter", THIS), names);
+  }
+
+  /** As {@link #owned}, for the methods after which the object has no more use for its scope. */
+  public ClassHooks ownedLast(String... names) {
+    return owned(names).onExit(call(Tokens.class, "drop", THIS));
+  }
+
+  // Queued work
+
+  /** As {@link #callbackOnce}, and it holds its operation until it has run or is thrown away. */
+  public ClassHooks queued(int index, String... names) {
+    int first = hooks.size();
+    return wrap("queued", index, names)
+        .onEntry(call(Tokens.class, "remember", argument(index)).into(SAVED))
+        .onThrow(call(Callback.class, "refused", SAVED))
+        .keepSince(first + names.length);
+  }
+
+  /** The object was given a token when it was queued. These methods use it up. */
+  public ClassHooks redeems(String... names) {
+    return withAttachment().runIn(call(Tokens.class, "redeem", THIS), names);
+  }
+
+  /** The object is a task's holder, which is either run or disposed of. */
+  public ClassHooks holder() {
+    return redeems("run").method("dispose").onEntry(call(Tokens.class, "drop", THIS));
+  }
+
+  // Drain loops
+
+  /** The method gives a pool the task that drains everyone's queue. Raw hooks may follow. */
+  public ClassHooks startsDrain(String method) {
+    int first = hooks.size();
+    Action start = call(Trampolines.class, "startDrain", RECEIVER, callArgument(0));
+    return method(method).insteadOfCall("Executor.execute", start).keepSince(first);
+  }
+
+  /**
+   * As {@link #startsDrain}, in a class that is its own loop and is stuck for good if it throws.
+   */
+  public ClassHooks drainLoop(String submitting) {
+    return withAttachment()
+        .method("run")
+        .onThrow(call(Backlog.class, "strand", THIS))
+        .startsDrain(submitting)
+        .beforeCall("Executor.execute", call(Tokens.class, "remember", THIS).into(SAVED))
+        .onThrow(call(Backlog.class, "strand", SAVED));
+  }
+
+  // The parts of which verbs are made
+
+  /** These methods run in the frame that an action enters through {@code Handoff.enter}. */
+  public ClassHooks runIn(Action entering, String... names) {
+    return around(entering, call(Handoff.class, "exit", SAVED), names).fence(names);
+  }
+
+  /** Calls one action on entry, and another, which finds that one's result SAVED, at every exit. */
+  public ClassHooks around(Action entering, Action leaving, String... names) {
+    return method(names).onEntry(entering.into(SAVED)).onExit(leaving);
+  }
+
+  /** Where the feature does not fit, these methods run in the root. */
+  public ClassHooks fence(String... names) {
+    Action enter = call(Handoff.class, "enterRoot");
+    fences.addAll(
+        new ClassHooks(name).around(enter, call(Handoff.class, "exit", SAVED), names).hooks);
+    return this;
+  }
+
+  private ClassHooks wrap(String how, int index, String... names) {
+    int first = hooks.size();
+    Action wrap = call(Callback.class, how, Operand.interfaceOf(index), argument(index));
+    return method(names).onEntry(wrap.into(argument(index))).keepSince(first);
+  }
+
+  /** Makes the newest hooks their own fence. */
+  private ClassHooks keepSince(int first) {
+    fences.addAll(hooks.subList(first, hooks.size()));
+    return this;
+  }
+
+  /** Gives the class a field for an {@code Attachment}, if it is not loaded yet. */
+  public ClassHooks withAttachment() {
+    attaches = true;
+    return this;
+  }
+
+  /** The class must declare these fields and methods, which a helper reaches by reflection. */
+  public ClassHooks needs(String... members) {
+    Collections.addAll(needed, members);
+    return this;
+  }
+
+  // Raw hooks
+
+  /** Names the methods that the next raw hooks are for. */
+  public ClassHooks method(String... names) {
+    methods = names.clone();
+    return this;
+  }
+
+  public ClassHooks onEntry(Action action) {
+    return add(Point.ENTRY, "", action, null);
+  }
+
+  /** In a constructor that calls another of its class, only that other one is hooked. */
+  public ClassHooks onReturn(Action action) {
+    return add(Point.RETURN, "", action, null);
+  }
+
+  public ClassHooks onThrow(Action action) {
+    return add(Point.THROW, "", action, null);
+  }
+
+  public ClassHooks onExit(Action action) {
+    return onReturn(action).onThrow(action);
+  }
+
+  /** If the condition is true on entry, returns the replacement's result and does nothing else. */
+  public ClassHooks divert(Action condition, Action replacement) {
+    return add(Point.DIVERT, "", replacement, condition);
+  }
+
+  public ClassHooks beforeCall(String site, Action action) {
+    return add(Point.BEFORE_CALL, site, action, null);
+  }
+
+  /** The action's result stands for the call's. */
+  public ClassHooks insteadOfCall(String site, Action action) {
+    return add(Point.INSTEAD_OF_CALL, site, action, null);
+  }
+
+  /** Runs only if the call returns normally. */
+  public ClassHooks afterCall(String site, Action action) {
+    return add(Point.AFTER_CALL, site, action, null);
+  }
+
+  public ClassHooks beforeWrite(String site, Action action) {
+    return add(Point.BEFORE_WRITE, site, action, null);
+  }
+
+  private ClassHooks add(Point point, String site, Action action, @Nullable Action condition) {
+    for (String method : methods) {
+      boolean optional = method.charAt(0) == '?';
+      hooks.add(
+          new Hook(method.substring(optional ? 1 : 0), point, site, action, condition, optional));
+    }
+    return this;
+  }
+
+  // Applying them
+
+  /** Returns a weaver that will apply the hooks to a file. */
+  public ClassWeaver weaverOf(ClassFile file) {
+    return weaver(file, hooks);
+  }
+
+  private ClassWeaver weaver(ClassFile file, List<Hook> chosen) {
+    ClassWeaver weaver = new ClassWeaver(file, chosen);
+    if (attaches) {
+      weaver.requestAttachmentField();
+    }
+    return weaver;
+  }
+
+  /**
+   * Applies the fences. If one has no place, what it stood for may now be in any method, so they
+   * all run in the root, and this returns false.
+   */
+  boolean applyFences(ClassFile file) {
+    try {
+      weaver(file, fences).weave();
+      return true;
+    } catch (Misfit moved) {
+      ClassHooks all = new ClassHooks(name);
+      String[] every = {"?" + Hook.EVERY_METHOD, "?<clinit>"};
+      weaver(file, (unheard ? all.sharedUnheard(every) : all.shared(every[0])).hooks).weave();
+      return false;
+    }
+  }
+
+  /** Returns whether the feature cannot work without this class. */
+  boolean isRequired() {
+    for (Hook hook : hooks) {
+      if (!hook.optional()) {
+        return true;
+      }
+    }
+    return hooks.isEmpty();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.ambit.agent.rules;
+
+import dev.ambit.engine.Log;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A rule file, as a table. One of Ambit's own is a library's, and a single feature. In anyone
+ * else's each line is a feature, so that a bad one leaves the others in force.
+ */
+final class RuleFile extends Table {
+  /** The form by which a file of Ambit's own says {@link Feature#callsBack}. */
+  private static final String CALLS_BACK = "calls-back";
+
+  private static final char BYTE_ORDER_MARK = 0xfeff;
+  private static final char NO_BREAK_SPACE = 0xa0;
+
+  private final List<Form> forms;
+
+  private RuleFile(List<Form> forms) {
+    this.forms = forms;
+  }
+
+  static RuleFile ofLibrary(URL url, List<Form> forms) throws IOException {
+    RuleFile file = new RuleFile(forms);
+    for (String line : rulesIn(url).values()) {
+      Rule rule = Rule.parse(line);
+      if (rule.word().equals(CALLS_BACK)) {
+        file.feature().callsBack(rule.className() + "." + rule.member());
+      } else {
+        file.add(rule);
+      }
+    }
+    return file;
+  }
+
+  static RuleFile ofApplication(URL url, List<Form> forms) throws IOException {
+    RuleFile file = new RuleFile(forms);
+    for (Map.Entry<Integer, String> line : rulesIn(url).entrySet()) {
+      Feature feature =
+          file.begin(new Feature(Feature.Need.RULE, "line " + line.getKey() + " of " + url));
+      try {
+        file.add(Rule.parse(line.getValue()));
+      } catch (IllegalArgumentException e) {
+        feature.fail(String.valueOf(e.getMessage()));
+        file.features.remove(feature);
+      }
+    }
+    return file;
+  }
+
+  /** Returns the lines that are neither blank nor comments, by their numbers. */
+  private static Map<Integer, String> rulesIn(URL url) throws IOException {
+    URLConnection connection = url.openConnection();
+    // Otherwise the JDK keeps the jar open for good.
+    connection.setUseCaches(false);
+    String text;
+    try (InputStream in = connection.getInputStream()) {
+      text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+    // Files that were joined for an uber-jar may have a mark at the start of any line.
+    text = text.replace(BYTE_ORDER_MARK, ' ').replace(NO_BREAK_SPACE, ' ').replace('\t', ' ');
+    String[] lines = text.replace("\r\n", "\n").replace('\r', '\n').split("\n", -1);
+    Map<Integer, String> rules = new LinkedHashMap<>();
+    for (int i = 0; i < lines.length; i++) {
+      String line = lines[i].strip();
+      if (!line.isEmpty() && !line.startsWith("#")) {
+        rules.put(i + 1, line);
+      }
+    }
+    return rules;
+  }
+
+  private void add(Rule rule) {
+    List<String> words = new ArrayList<>();
+    for (Form form : forms) {
+      if (form.word().equals(rule.word())) {
+        form.add(rule, in(rule.className()));
+        return;
+      }
+      words.add(form.word());
+    }
+    throw new IllegalArgumentException(
+        Log.quote(rule.word()) + " is not a kind of rule. Use one of " + String.join(", ", words));
+  }
+}

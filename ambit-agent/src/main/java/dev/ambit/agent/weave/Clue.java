@@ -1,0 +1,74 @@
+package dev.ambit.agent.weave;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Texts whose presence in a constant pool makes a class worth a closer look. A rewriter keeps its
+ * clues in constants and asks {@link ClassFile#has}. One pass over the pool finds them all.
+ */
+public final class Clue {
+  private static final int BUCKETS = 64;
+
+  /** One text, in a list that is never changed. */
+  @SuppressWarnings("ArrayRecordComponent") // Never written or compared.
+  private record Text(byte[] text, int clue, @Nullable Text next) {}
+
+  // All are written under the class's lock, and the count last.
+  /** The whole texts, by their length. */
+  private static final @Nullable Text[] WHOLE = new Text[BUCKETS];
+
+  private static @Nullable Text parameters;
+  private static volatile int count;
+
+  final int index = count;
+
+  private Clue() {
+    if (index == Long.SIZE) {
+      throw new IllegalStateException("There are more clues than bits");
+    }
+  }
+
+  /** Is found in a class that has exactly one of these names, descriptors or strings. */
+  public static synchronized Clue anyOf(String... texts) {
+    Clue clue = new Clue();
+    for (String text : texts) {
+      int bucket = text.length() % BUCKETS;
+      WHOLE[bucket] = new Text(ConstantPool.text(text), clue.index, WHOLE[bucket]);
+    }
+    count = clue.index + 1;
+    return clue;
+  }
+
+  /** Is found in a class that declares or calls a method with this type in its descriptor. */
+  public static synchronized Clue inDescriptor(String className) {
+    Clue clue = new Clue();
+    parameters = new Text(ConstantPool.text("L" + className + ";"), clue.index, parameters);
+    count = clue.index + 1;
+    return clue;
+  }
+
+  static int count() {
+    return count;
+  }
+
+  /** Returns a bit for each clue that a class file has. */
+  static long findAll(byte[] classFile) {
+    long found = 0;
+    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
+      int length = pool.end - pool.start;
+      for (Text it = WHOLE[length % BUCKETS]; it != null; it = it.next) {
+        if (it.text.length == length && pool.matches(pool.start, it.text)) {
+          found |= 1L << it.clue;
+        }
+      }
+      for (Text it = parameters; it != null && classFile[pool.start] == '('; it = it.next) {
+        for (int at = pool.start + 1; at + it.text.length <= pool.end; at++) {
+          if (classFile[at] == 'L' && pool.matches(at, it.text)) {
+            found |= 1L << it.clue;
+          }
+        }
+      }
+    }
+    return found;
+  }
+}
