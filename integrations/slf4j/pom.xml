@@ -77,6 +77,26 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Java cannot declare two methods that differ only in their result; a class file can. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>give LogbackInstaller the method that Logback 1.2 calls</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <replace file="${project.build.outputDirectory}/dev/ambit/slf4j/LogbackInstaller.class"
+                    encoding="ISO-8859-1" token="configOld" value="configure"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

@@ -33,7 +33,7 @@ final class Tags {
   }
 
   private static void replace(@Nullable String[] entries) {
-    CURRENT.set(entries.length == 0 ? null : new Tags(entries));
+    CURRENT.set(entries.length == 0 ? NONE : new Tags(entries));
   }
 
   static @Nullable String get(@Nullable String key) {
@@ -47,7 +47,12 @@ final class Tags {
   }
 
   static boolean isEmpty() {
-    return CURRENT.get() == null;
+    return current() == NONE;
+  }
+
+  /** Returns whether there was a write since the last clearing, even if no entry is left. */
+  static boolean isSet() {
+    return CURRENT.get() != null;
   }
 
   static void put(String key, @Nullable String value) {
@@ -85,7 +90,7 @@ final class Tags {
     CURRENT.remove();
   }
 
-  /** Returns the entries as a map that never changes, or null if there are none. */
+  /** Returns the entries as a map that never changes, or null unless {@link #isSet}. */
   static @Nullable Map<String, @Nullable String> snapshot() {
     Tags tags = CURRENT.get();
     if (tags == null) {

@@ -44,7 +44,7 @@ final class TaskMdcAdapter extends LogbackMDCAdapter {
 
   @Override
   public @Nullable Map<String, @Nullable String> getCopyOfContextMap() {
-    return Tags.isEmpty() ? null : Tags.copy();
+    return Tags.isSet() ? Tags.copy() : null;
   }
 
   @Override
@@ -56,7 +56,11 @@ final class TaskMdcAdapter extends LogbackMDCAdapter {
   @Override
   @SuppressWarnings("rawtypes") // As Logback declares it.
   public void setContextMap(@Nullable Map entries) {
-    Tags.setAll(entries == null ? Map.of() : entries);
+    if (entries == null) {
+      Tags.clear();
+    } else {
+      Tags.setAll(entries);
+    }
   }
 
   @Override

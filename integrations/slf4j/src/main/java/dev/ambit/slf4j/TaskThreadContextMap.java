@@ -46,6 +46,6 @@ public final class TaskThreadContextMap implements ThreadContextMap {
 
   @Override
   public @Nullable Map<String, @Nullable String> getImmutableMapOrNull() {
-    return Tags.snapshot();
+    return Tags.isEmpty() ? null : Tags.snapshot();
   }
 }
