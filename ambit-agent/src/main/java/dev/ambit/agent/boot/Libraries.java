@@ -77,6 +77,7 @@ final class Libraries {
         "spring/SpringHolderHooks",
         spring + "context/i18n/",
         spring + "web/context/request/");
+    add("Spring Security", "spring/SpringSecurityHooks", spring + "security/core/context/");
     add("Spring's jobs", "spring/SpringJobHooks", spring + "scheduling/");
     add("Spring's executors", "spring/SpringTaskHooks", spring + "core/task/SimpleAsync");
     add("Spring's schedulers", "spring-scheduler.rules", spring + "scheduling/concurrent/");

@@ -27,23 +27,11 @@ public final class AmbitAutoConfiguration {
   static BeanFactoryPostProcessor ambitOperations() {
     return beans -> {
       if (!Scope.isAgentActive()) {
-        throw new MissingAgentException();
+        throw StartFailure.missingAgent();
       }
       beans.registerScope("request", new RequestBeanScope(beans.getRegisteredScope("request")));
       Jobs.enable();
     };
-  }
-
-  @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass(name = SECURITY)
-  static final class Security {
-    private Security() {}
-
-    /** Spring Security's filters take the strategy when they are made. */
-    @Bean
-    static BeanFactoryPostProcessor ambitSecurityContexts() {
-      return beans -> TaskSecurityContexts.install();
-    }
   }
 
   @Configuration(proxyBeanMethods = false)

@@ -1,40 +1,73 @@
 package dev.ambit.spring;
 
-import dev.ambit.Operation;
+import static java.util.Objects.requireNonNull;
+
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.context.request.ServletRequestAttributes;
+import org.springframework.web.util.WebUtils;
 
 /** What {@code RequestContextHolder} gives to work that a request handed off. */
 final class DetachedAttributes extends ServletRequestAttributes {
-  private final Operation operation = Operation.getCurrent().orElseThrow();
+  private final DetachedRequest request;
+  private final RequestLease lease;
 
-  private DetachedAttributes(ServletRequestAttributes original, RequestLease lease) {
+  private DetachedAttributes(
+      DetachedRequest request, @Nullable HttpServletResponse response, RequestLease lease) {
     super(
-        proxy(HttpServletRequest.class, new DetachedRequest(original.getRequest(), lease)),
-        original.getResponse() == null
+        Proxies.of(HttpServletRequest.class, request),
+        response == null
             ? null
-            : proxy(HttpServletResponse.class, new LeasedCalls(original.getResponse(), lease)));
+            : Proxies.of(HttpServletResponse.class, DetachedRequest.whileLeased(response, lease)));
+    this.request = request;
+    this.lease = lease;
   }
 
-  /** Returns a stand-in for attributes that hold the leased request, and anything else as it is. */
-  static Object standInFor(Object attributes, RequestLease lease) {
-    return attributes instanceof ServletRequestAttributes servlet
-            && lease.isOf(DetachedRequest.unwrap(servlet.getRequest()))
-        ? new DetachedAttributes(servlet, lease)
-        : attributes;
+  /** Returns what makes a stand-in for attributes that hold a leased request, or else null. */
+  static @Nullable Supplier<Object> standInFor(Object attributes, Dispatch dispatch) {
+    if (!(attributes instanceof ServletRequestAttributes servlet)
+        || attributes instanceof DetachedAttributes) {
+      return null;
+    }
+    HttpServletRequest seen = servlet.getRequest();
+    RequestLease under = RequestLease.under(seen);
+    RequestLease lease = under == null ? dispatch.lease : under;
+    if (under == null && !lease.isOf(seen)) {
+      return null;
+    }
+    // A RequestContextListener has the container's own request.
+    HttpServletRequest request = under == null ? lease.request() : seen;
+    Map<String, Supplier<@Nullable Object>> paths =
+        dispatch.isOnThisThread() && lease == dispatch.lease
+            ? DetachedRequest.pathsIfForwarded(request)
+            : Map.of();
+    return () ->
+        new DetachedAttributes(
+            new DetachedRequest(request, lease, paths), servlet.getResponse(), lease);
   }
 
-  private static <T> T proxy(Class<T> type, InvocationHandler calls) {
-    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, calls));
+  @Override
+  public @Nullable Object getAttribute(String name, int scope) {
+    Object value = super.getAttribute(name, scope);
+    if (scope == SCOPE_SESSION && value != null && !isImmutableSessionAttribute(name, value)) {
+      lease.sessionChanges.lent(name, value);
+    }
+    return value;
+  }
+
+  /** The same object as on the request's own thread, which may be making the same session bean. */
+  @Override
+  public Object getSessionMutex() {
+    return WebUtils.getSessionMutex(requireNonNull(request.session(true)));
   }
 
   @Override
   public void registerDestructionCallback(String name, Runnable callback, int scope) {
     if (scope == SCOPE_REQUEST) {
-      operation.closeAtEnd(callback::run);
+      lease.operation.closeAtEnd(OperationBeans.destruction(callback)::run);
     } else {
       super.registerDestructionCallback(name, callback, scope);
     }

@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.SimpleLocaleContext;
+import org.springframework.context.i18n.SimpleTimeZoneAwareLocaleContext;
 import org.springframework.context.i18n.TimeZoneAwareLocaleContext;
 
 /**
@@ -13,31 +14,36 @@ import org.springframework.context.i18n.TimeZoneAwareLocaleContext;
  * ask the request each time, and an interceptor can change the answer, so one early copy won't do.
  */
 final class DetachedLocale implements TimeZoneAwareLocaleContext {
-  private final Supplier<@Nullable Locale> locale;
-  private final Supplier<@Nullable TimeZone> zone;
+  private final Supplier<TimeZoneAwareLocaleContext> latest;
 
-  private DetachedLocale(LocaleContext original, RequestLease lease) {
-    locale = lease.<@Nullable Locale>keep(original::getLocale);
-    zone =
-        original instanceof TimeZoneAwareLocaleContext zoned
-            ? lease.<@Nullable TimeZone>keep(zoned::getTimeZone)
-            : () -> null;
+  private DetachedLocale(Supplier<TimeZoneAwareLocaleContext> latest) {
+    this.latest = latest;
   }
 
-  /** Returns a stand-in for a context that may read the request, and any other as it is. */
-  static Object standInFor(Object context, RequestLease lease) {
-    return context instanceof SimpleLocaleContext || context instanceof DetachedLocale
-        ? context
-        : new DetachedLocale((LocaleContext) context, lease);
+  /** Returns what makes a stand-in for a context that may read the request, or else null. */
+  static @Nullable Supplier<Object> standInFor(Object context, Dispatch dispatch) {
+    if (context instanceof SimpleLocaleContext || context instanceof DetachedLocale) {
+      return null;
+    }
+    Supplier<TimeZoneAwareLocaleContext> latest =
+        dispatch.lease.keep(context, () -> copyOf((LocaleContext) context));
+    return () -> new DetachedLocale(latest);
+  }
+
+  /** Returns a context that gives the present answers of another. */
+  static TimeZoneAwareLocaleContext copyOf(LocaleContext context) {
+    return new SimpleTimeZoneAwareLocaleContext(
+        context.getLocale(),
+        context instanceof TimeZoneAwareLocaleContext zoned ? zoned.getTimeZone() : null);
   }
 
   @Override
   public @Nullable Locale getLocale() {
-    return locale.get();
+    return latest.get().getLocale();
   }
 
   @Override
   public @Nullable TimeZone getTimeZone() {
-    return zone.get();
+    return latest.get().getTimeZone();
   }
 }

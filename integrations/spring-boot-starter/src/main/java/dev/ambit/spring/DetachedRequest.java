@@ -1,149 +1,107 @@
 package dev.ambit.spring;
 
-import dev.ambit.Scope;
-import dev.ambit.web.RequestInput;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletRequestWrapper;
-import jakarta.servlet.http.Cookie;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.security.Principal;
 import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A servlet request as other threads see it: the real one while it is leased, and then a copy.
- *
- * <p>What is fixed is copied at once, as a forward changes it and wrappers may not outlive their
- * filter. What the application can change is read at the release. Headers and parameters come from
- * {@link RequestInput}, which has its own copy.
- */
-final class DetachedRequest extends LeasedCalls {
-  private final RequestInput input = RequestInput.getCurrent();
-  private final String scheme;
-  private final String serverName;
-  private final int serverPort;
-  private final String contextPath;
-  private final String servletPath;
-  private final String path;
-  private final String remoteAddress;
-  private final boolean secure;
-  private final Locale locale;
-  private final @Nullable String query;
-  private final Supplier<Map<String, Object>> attributes;
-  private final Supplier<Cookie @Nullable []> cookies;
-  private final Supplier<@Nullable HttpSession> session;
-  private final Supplier<@Nullable Principal> principal;
+/** A servlet request as other threads see it: the real one while it is leased, and then a copy. */
+final class DetachedRequest implements InvocationHandler {
+  private final HttpServletRequest request;
+  private final RequestLease lease;
+  private final Map<String, Supplier<@Nullable Object>> forwardedPaths;
 
-  DetachedRequest(HttpServletRequest request, RequestLease lease) {
-    super(request, lease);
-    scheme = request.getScheme();
-    serverName = request.getServerName();
-    serverPort = request.getServerPort();
-    contextPath = request.getContextPath();
-    servletPath = request.getServletPath();
-    path = request.getRequestURI();
-    remoteAddress = request.getRemoteAddr();
-    secure = request.isSecure();
-    locale = request.getLocale();
-    query = request.getQueryString();
-    attributes = lease.keep(() -> attributesOf(request));
-    cookies = lease.<Cookie @Nullable []>keep(request::getCookies);
-    session = lease.<@Nullable HttpSession>keep(() -> request.getSession(false));
-    // Spring Security's wrapper reads the calling task's context, which is cleared by the release.
-    principal =
-        lease.<@Nullable Principal>keep(
-            Scope.getCurrent().<@Nullable Principal>bindSupplier(request::getUserPrincipal));
+  DetachedRequest(
+      HttpServletRequest request,
+      RequestLease lease,
+      Map<String, Supplier<@Nullable Object>> forwardedPaths) {
+    this.request = request;
+    this.lease = lease;
+    this.forwardedPaths = forwardedPaths;
   }
 
-  /** Returns the container's own request. Touches only wrappers, so it is safe at any time. */
-  static ServletRequest unwrap(ServletRequest request) {
-    return request instanceof ServletRequestWrapper wrapper
-        ? unwrap(wrapper.getRequest())
-        : request;
-  }
-
-  private static Map<String, Object> attributesOf(HttpServletRequest request) {
-    Map<String, Object> copy = new ConcurrentHashMap<>(32);
-    for (String name : Collections.list(request.getAttributeNames())) {
-      store(copy, name, request.getAttribute(name));
+  /** Returns the answers that will change when the present forward returns, by method name. */
+  @SuppressWarnings("JdkObsolete") // The servlet API asks for a StringBuffer.
+  static Map<String, Supplier<@Nullable Object>> pathsIfForwarded(HttpServletRequest request) {
+    if (request.getDispatcherType() != DispatcherType.FORWARD) {
+      return Map.of();
     }
-    return copy;
-  }
-
-  private static @Nullable Object store(
-      Map<String, Object> attributes, Object name, @Nullable Object value) {
-    return value == null ? attributes.remove(name) : attributes.put((String) name, value);
+    Map<String, Supplier<@Nullable Object>> paths = new HashMap<>();
+    paths.put("getServletPath", RequestCopy.<@Nullable Object>now(request::getServletPath));
+    paths.put("getPathInfo", RequestCopy.<@Nullable Object>now(request::getPathInfo));
+    paths.put("getRequestURI", RequestCopy.<@Nullable Object>now(request::getRequestURI));
+    paths.put("getQueryString", RequestCopy.<@Nullable Object>now(request::getQueryString));
+    StringBuffer url = request.getRequestURL();
+    paths.put("getRequestURL", () -> new StringBuffer(url));
+    return paths;
   }
 
   @Override
-  @Nullable Object afterTheResponse(Method method, Object[] arguments) {
-    return switch (method.getName()) {
-      case "getMethod" -> input.method();
-      case "getScheme" -> scheme;
-      case "getServerName" -> serverName;
-      case "getServerPort" -> serverPort;
-      case "getContextPath" -> contextPath;
-      case "getServletPath" -> servletPath;
-      case "getRequestURI" -> path;
-      case "getRequestURL" -> url();
-      case "getQueryString" -> query;
-      case "getRemoteAddr" -> remoteAddress;
-      case "isSecure" -> secure;
-      case "getLocale" -> locale;
-      case "getContentType" -> input.header("Content-Type").orElse(null);
-      case "getHeader" -> input.header((String) arguments[0]).orElse(null);
-      case "getHeaders" ->
-          Collections.enumeration(input.headers().getOrDefault(arguments[0], List.of()));
-      case "getHeaderNames" -> Collections.enumeration(input.headers().keySet());
-      case "getParameter" -> input.merged((String) arguments[0]).orElse(null);
-      case "getParameterValues" -> parameters().get(arguments[0]);
-      case "getParameterNames" -> Collections.enumeration(input.merged().keySet());
-      case "getParameterMap" -> parameters();
-      case "getCookies" -> cookies.get();
-      case "getAttribute" -> attributes.get().get(arguments[0]);
-      case "getAttributeNames" -> Collections.enumeration(attributes.get().keySet());
-      case "setAttribute" -> store(attributes.get(), arguments[0], arguments[1]);
-      case "removeAttribute" -> store(attributes.get(), arguments[0], null);
-      case "getUserPrincipal" -> principal.get();
-      case "getRemoteUser" -> remoteUser();
-      case "getSession" -> session(method.getParameterCount() == 0 || (boolean) arguments[0]);
-      default -> super.afterTheResponse(method, arguments);
-    };
+  public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    Supplier<@Nullable Object> forwarded = forwardedPaths.get(method.getName());
+    if (forwarded != null) {
+      return forwarded.get();
+    }
+    if (method.getName().equals("getSession")) {
+      HttpSession session = session(method.getParameterCount() == 0 || (boolean) arguments[0]);
+      return session == null ? null : lease.sessionChanges.watch(session, repository());
+    }
+    if (RequestCopy.answers(method)) {
+      return lease.<@Nullable Object, Throwable>read(
+          () -> copyIfLive(Proxies.forward(request, method, arguments), method.getReturnType()));
+    }
+    return whileLeased(request, lease).invoke(proxy, method, arguments);
   }
 
-  @SuppressWarnings("JdkObsolete") // The servlet API asks for a StringBuffer.
-  private StringBuffer url() {
-    boolean usualPort = serverPort == (scheme.equals("https") ? 443 : 80);
-    return new StringBuffer(
-        scheme + "://" + serverName + (usualPort ? "" : ":" + serverPort) + path);
+  /** Passes calls to a request or response while it is leased, and then refuses them. */
+  static InvocationHandler whileLeased(Object target, RequestLease lease) {
+    return (proxy, method, arguments) ->
+        lease.<@Nullable Object, Throwable>either(
+            () -> copyIfLive(Proxies.forward(target, method, arguments), method.getReturnType()),
+            () -> {
+              throw RequestCopy.refusal(method);
+            });
   }
 
-  private Map<String, String[]> parameters() {
-    Map<String, String[]> parameters = new LinkedHashMap<>();
-    input.merged().forEach((name, values) -> parameters.put(name, values.toArray(String[]::new)));
-    return Collections.unmodifiableMap(parameters);
+  /** A container's enumerations and maps read its buffers, and would go on after the lease. */
+  private static @Nullable Object copyIfLive(@Nullable Object result, Class<?> declared) {
+    if (result instanceof Enumeration<?> live && declared == Enumeration.class) {
+      return Collections.enumeration(Collections.list(live));
+    }
+    if (result instanceof Map<?, ?> live && declared == Map.class) {
+      return Collections.unmodifiableMap(new LinkedHashMap<>(live));
+    }
+    return result;
   }
 
-  private @Nullable String remoteUser() {
-    Principal user = principal.get();
-    return user == null ? null : user.getName();
+  /** Returns the object that the request's own thread gets. */
+  @Nullable HttpSession session(boolean create) {
+    return lease.<@Nullable HttpSession, RuntimeException>either(
+        () -> request.getSession(create), () -> sessionAfterTheResponse(create));
   }
 
-  private @Nullable HttpSession session(boolean create) {
-    HttpSession existing = session.get();
+  private @Nullable HttpSession sessionAfterTheResponse(boolean create) {
+    HttpSession existing =
+        lease.<@Nullable HttpSession, RuntimeException>read(() -> request.getSession(false));
     if (existing == null && create) {
       throw new IllegalStateException(
           "The request had no session, and none can be created after the response is complete."
               + " Create it before the work is handed off.");
     }
     return existing;
+  }
+
+  /** Returns Spring Session's repository, if that keeps this request's session. */
+  @Nullable Object repository() {
+    return lease.<@Nullable Object, RuntimeException>read(
+        () -> request.getAttribute("org.springframework.session.SessionRepository"));
   }
 }

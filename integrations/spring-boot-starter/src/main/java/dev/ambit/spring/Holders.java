@@ -6,6 +6,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NamedInheritableThreadLocal;
 import org.springframework.core.NamedThreadLocal;
+import org.springframework.util.ClassUtils;
 
 /**
  * Gives the agent what to store in place of each {@link ThreadLocal} of a holder class, as that
@@ -18,13 +19,14 @@ final class Holders implements BiFunction<Class<?>, ThreadLocal<?>, ThreadLocal<
     if (holder.getName().startsWith("io.micrometer.")) {
       return new Plain();
     }
+    if (holder.getName().startsWith("org.springframework.security.")) {
+      // Before it had deferred contexts, Spring Security stored another type.
+      return ClassUtils.hasMethod(holder, "getDeferredContext")
+          ? TaskSecurityContexts.storageFor(holder, original)
+          : original;
+    }
     boolean request = holder.getSimpleName().equals("RequestContextHolder");
-    // A method reference would load servlet classes, which a reactive application does not have.
-    TaskHolder values =
-        new TaskHolder(
-            request
-                ? (value, lease) -> DetachedAttributes.standInFor(value, lease)
-                : DetachedLocale::standInFor);
+    TaskHolder values = request ? new TaskHolder.Requests() : new TaskHolder.Locales();
     if (original instanceof InheritableThreadLocal) {
       return new Inheritable(original.toString(), values);
     }

@@ -44,11 +44,31 @@ final class OperationBeans implements Scope {
     OWNER.set(Operation.getCurrent().orElseThrow());
   }
 
-  /** Returns the calling code's beans, or null outside any operation. */
-  static @Nullable OperationBeans current() {
-    Operation shared = OWNER.get();
-    Operation owner = shared != null ? shared : Operation.getCurrent().orElse(null);
-    return owner == null ? null : BEANS.get(owner.scope());
+  /**
+   * Returns where the calling code's bean of that name belongs, or null outside any operation. An
+   * inner operation that outlives the owner makes for itself what the owner can no longer give.
+   */
+  static @Nullable OperationBeans current(String name) {
+    Operation current = Operation.getCurrent().orElse(null);
+    if (current == null) {
+      return null;
+    }
+    Operation owner = OWNER.get();
+    if (owner != null && owner != current) {
+      OperationBeans shared = BEANS.get(owner.scope());
+      if (shared != null && shared.canGive(name)) {
+        return shared;
+      }
+    }
+    return BEANS.get(current.scope());
+  }
+
+  private boolean canGive(String name) {
+    Bean bean = beans.get(name);
+    if (bean != null && (bean.instance != null || bean.destroyed)) {
+      return !bean.destroyed;
+    }
+    return !operation.whenEnded().toCompletableFuture().isDone();
   }
 
   private Bean bean(String name) {
@@ -85,16 +105,25 @@ final class OperationBeans implements Scope {
   @Override
   public void registerDestructionCallback(String name, Runnable callback) {
     Bean bean = bean(name);
+    Runnable destruction = destruction(callback);
     bean.destruction =
         operation.closeAtEnd(
             () -> {
               try {
-                callback.run();
+                destruction.run();
               } finally {
                 bean.destroyed = true;
                 bean.instance = null;
               }
             });
+  }
+
+  /** Returns a callback for the end that has the caller's user, MDC, request and session. */
+  static Runnable destruction(Runnable callback) {
+    Dispatch dispatch = Dispatch.current();
+    return dev.ambit.Scope.getCurrent()
+        .bind(
+            dispatch == null ? callback : () -> dispatch.lease.sessionChanges.saveAfter(callback));
   }
 
   @Override

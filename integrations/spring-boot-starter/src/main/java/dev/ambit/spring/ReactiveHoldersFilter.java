@@ -4,8 +4,6 @@ import dev.ambit.Operation;
 import io.micrometer.observation.Observation;
 import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.LocaleContextHolder;
-import org.springframework.context.i18n.SimpleTimeZoneAwareLocaleContext;
-import org.springframework.context.i18n.TimeZoneAwareLocaleContext;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -42,10 +40,7 @@ final class ReactiveHoldersFilter implements WebFilter, PriorityOrdered {
   private static void holdLocale(LocaleContext context) {
     // In the root the value would stay on the event loop's thread.
     if (Operation.getCurrent().isPresent()) {
-      LocaleContextHolder.setLocaleContext(
-          new SimpleTimeZoneAwareLocaleContext(
-              context.getLocale(),
-              context instanceof TimeZoneAwareLocaleContext zoned ? zoned.getTimeZone() : null));
+      LocaleContextHolder.setLocaleContext(DetachedLocale.copyOf(context));
     }
   }
 

@@ -33,7 +33,7 @@ final class ReactiveSecurityFilter implements WebFilter, Ordered {
     // thread.
     if (context.isPresent()
         && Operation.getCurrent().isPresent()
-        && SecurityContextHolder.getContextHolderStrategy() instanceof TaskSecurityContexts) {
+        && TaskSecurityContexts.isInUse()) {
       SecurityContextHolder.getContext().setAuthentication(context.get().getAuthentication());
     }
   }

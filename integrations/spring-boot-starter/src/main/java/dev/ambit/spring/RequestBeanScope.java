@@ -13,8 +13,8 @@ final class RequestBeanScope implements Scope {
     this.original = original;
   }
 
-  private Scope current() {
-    Scope beans = OperationBeans.current();
+  private Scope current(String name) {
+    Scope beans = OperationBeans.current(name);
     if (beans != null) {
       return beans;
     }
@@ -28,17 +28,17 @@ final class RequestBeanScope implements Scope {
 
   @Override
   public Object get(String name, ObjectFactory<?> factory) {
-    return current().get(name, factory);
+    return current(name).get(name, factory);
   }
 
   @Override
   public @Nullable Object remove(String name) {
-    return current().remove(name);
+    return current(name).remove(name);
   }
 
   @Override
   public void registerDestructionCallback(String name, Runnable callback) {
-    current().registerDestructionCallback(name, callback);
+    current(name).registerDestructionCallback(name, callback);
   }
 
   @Override

@@ -47,36 +47,45 @@ final class RequestFilter implements Filter {
 
   private static void dispatch(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    RequestLease outer = RequestLease.current();
-    if (!(request instanceof HttpServletRequest) || (outer != null && outer.isDispatchingHere())) {
+    Dispatch outer = Dispatch.current();
+    if (!(request instanceof HttpServletRequest http)
+        || (outer != null && outer.isOnThisThread())) {
       chain.doFilter(request, response);
       return;
     }
     OperationBeans.shareWithNestedOperations();
-    ServletRequest containers = DetachedRequest.unwrap(request);
-    RequestLease lease = RequestLease.begin(containers);
+    // An asynchronous dispatch may bring the wrappers of the one before it.
+    RequestLease lease = RequestLease.under(http);
+    if (lease == null) {
+      lease = new RequestLease(http);
+      http = lease.request();
+    } else {
+      lease.resume();
+    }
+    Dispatch dispatch = Dispatch.begin(lease);
     try {
       // A RequestContextListener has run before any filter, and so in the root.
       RequestContextHolder.setRequestAttributes(
           Scope.getRootScope().call(RequestContextHolder::getRequestAttributes));
-      chain.doFilter(request, response);
+      chain.doFilter(http, response);
     } finally {
-      lease.dispatchReturned();
-      releaseWhenComplete(lease, containers);
+      dispatch.returned();
+      if (!lease.awaitsCompletion) {
+        releaseWhenComplete(lease, RequestLease.unwrap(request));
+      }
     }
   }
 
   private static void releaseWhenComplete(RequestLease lease, ServletRequest request) {
-    boolean listening = false;
     try {
       if (request.isAsyncStarted()) {
         request.getAsyncContext().addListener(new Release(lease));
-        listening = true;
+        lease.awaitsCompletion = true;
       }
     } catch (IllegalStateException justDispatchedOrCompleted) {
       // Another thread has just ended the asynchronous cycle, so there is nothing to wait for.
     } finally {
-      if (!listening) {
+      if (!lease.awaitsCompletion) {
         lease.release();
       }
     }
@@ -88,16 +97,19 @@ final class RequestFilter implements Filter {
       lease.release();
     }
 
-    /** A new cycle drops this listener, and its dispatch has a lease of its own. */
+    /** A new cycle drops its predecessor's listeners. */
     @Override
     public void onStartAsync(AsyncEvent event) {
-      lease.release();
+      event.getAsyncContext().addListener(this);
     }
 
     @Override
     public void onTimeout(AsyncEvent event) {}
 
+    /** If the dispatch that started async mode throws, Tomcat 10 never calls onComplete. */
     @Override
-    public void onError(AsyncEvent event) {}
+    public void onError(AsyncEvent event) {
+      lease.release();
+    }
   }
 }

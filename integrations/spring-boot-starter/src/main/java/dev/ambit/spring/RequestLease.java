@@ -1,136 +1,184 @@
 package dev.ambit.spring;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ambit.Operation;
 import dev.ambit.Scope.CallableOp;
-import dev.ambit.TaskLocal;
-import java.util.ArrayList;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.lang.reflect.InvocationHandler;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time during which a servlet container's request belongs to one dispatch.
+ * The time during which a servlet container's request belongs to one client.
  *
  * <p>Spring's holders contain objects that read the request whenever they are asked: its
  * attributes, its locale, the security context in its session. Once the response is complete the
  * container gives that request to another client. So other threads read it only under this lock and
- * only until the release, which takes the same lock and first reads once more whatever they might
- * ask for later. The dispatching thread needs no lock, as nothing is recycled before it returns.
+ * only until the release, which takes the same lock. Nothing is copied before then.
+ *
+ * <p>The release makes one {@link RequestCopy}, from beneath the application's wrappers. A later
+ * call still goes through those wrappers, with the copy put under them for the time of the call. So
+ * a header that a filter hid stays hidden, and no wrapper is asked what nobody wants to know.
  */
 final class RequestLease {
-  private static final TaskLocal<RequestLease> CURRENT = new TaskLocal<>();
+  final Operation operation = Operation.getCurrent().orElseThrow();
+  final SessionChanges sessionChanges = new SessionChanges(this);
 
-  private final Lock lock = new ReentrantLock();
-
-  /** Null once the dispatch has returned, which for an asynchronous one is before the release. */
-  private volatile @Nullable Thread dispatcher = Thread.currentThread();
-
-  /** The container's own request, under all wrappers; null after the release. */
-  private volatile @Nullable Object request;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Base base;
+  private final ServletRequest containers;
 
   // Guarded by the lock.
-  private final List<Kept<?>> kept = new ArrayList<>();
-  private final IdentityHashMap<Object, Object> standIns = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Kept<?>> kept = new IdentityHashMap<>(4);
 
-  private RequestLease(Object request) {
-    this.request = request;
+  /** Null until the release. */
+  private @Nullable Supplier<RequestCopy> copy;
+
+  /** Whether a listener will release this when the asynchronous request completes. */
+  volatile boolean awaitsCompletion;
+
+  /** What the application's wrappers wrap. */
+  private final class Base extends HttpServletRequestWrapper {
+    Base(HttpServletRequest request) {
+      super(request);
+    }
+
+    RequestLease lease() {
+      return RequestLease.this;
+    }
   }
 
-  /** Begins a lease for the calling task, which is the dispatch, and for what that hands off. */
-  static RequestLease begin(Object request) {
-    RequestLease lease = new RequestLease(request);
-    CURRENT.set(lease);
-    return lease;
+  RequestLease(HttpServletRequest request) {
+    base = new Base(request);
+    containers = unwrap(request);
   }
 
-  /** Returns the lease of the dispatch that the calling task comes from, even if it is over. */
-  static @Nullable RequestLease current() {
-    return CURRENT.get();
+  /** Returns the lease under a request's wrappers. Touches only those, so it is always safe. */
+  static @Nullable RequestLease under(ServletRequest request) {
+    if (request instanceof Base base) {
+      return base.lease();
+    }
+    return request instanceof ServletRequestWrapper wrapper ? under(wrapper.getRequest()) : null;
   }
 
-  boolean isDispatchingHere() {
-    return Thread.currentThread() == dispatcher;
+  /** Returns the container's own request. Touches only wrappers, so it is always safe. */
+  static ServletRequest unwrap(ServletRequest request) {
+    return request instanceof ServletRequestWrapper wrapper
+        ? unwrap(wrapper.getRequest())
+        : request;
   }
 
-  boolean isOf(Object containersRequest) {
-    return containersRequest == request;
+  /** Returns the request to give to the application. */
+  HttpServletRequest request() {
+    return base;
   }
 
-  /** Runs the first body if the request is still this dispatch's, and otherwise the second. */
+  boolean isOf(ServletRequest request) {
+    return unwrap(request) == containers;
+  }
+
+  /** Runs the first body if the request is still this client's, and otherwise the second. */
   <T extends @Nullable Object, X extends Throwable> T either(
       CallableOp<T, X> whileLeased, CallableOp<T, X> afterwards) throws X {
-    if (isDispatchingHere()) {
-      return whileLeased.call();
-    }
     lock.lock();
     try {
-      if (request != null) {
-        return whileLeased.call();
-      }
+      return copy == null ? whileLeased.call() : afterwards.call();
     } finally {
       lock.unlock();
     }
-    return afterwards.call();
+  }
+
+  /** Runs a body that calls the application's wrappers, and gives those the copy if it is due. */
+  <T extends @Nullable Object, X extends Throwable> T read(CallableOp<T, X> body) throws X {
+    return either(body, () -> overTheCopy(body));
+  }
+
+  private <T extends @Nullable Object, X extends Throwable> T overTheCopy(CallableOp<T, X> body)
+      throws X {
+    Supplier<RequestCopy> answers = requireNonNull(copy);
+    ServletRequest real = base.getRequest();
+    // The container's thread may be using the same wrappers, for an error page or a listener.
+    InvocationHandler calls =
+        (proxy, method, arguments) ->
+            lock.isHeldByCurrentThread()
+                ? answers.get().answer(method, arguments)
+                : Proxies.forward(real, method, arguments);
+    ServletRequest substitute = Proxies.of(HttpServletRequest.class, calls);
+    base.setRequest(substitute);
+    try {
+      return body.call();
+    } finally {
+      if (base.getRequest() == substitute) {
+        base.setRequest(real);
+      }
+    }
   }
 
   /**
    * Returns a supplier that calls the given one until the release, and then repeats what it gave,
-   * or threw, at the release. One that is first met after the release is not of this request.
+   * or threw, at the release. There is one for each source.
    */
-  <T extends @Nullable Object> Supplier<T> keep(Supplier<T> read) {
+  @SuppressWarnings("unchecked") // A source is always read in the same way.
+  <T extends @Nullable Object> Supplier<T> keep(Object source, Supplier<T> read) {
+    return this.<Supplier<T>, RuntimeException>either(
+        () -> (Supplier<T>) kept.computeIfAbsent(source, absent -> new Kept<>(read)),
+        () -> () -> read(read::get));
+  }
+
+  /** Says that a source need not be read at the release. */
+  void forget(Object source) {
     lock.lock();
     try {
-      if (request == null) {
-        return read;
-      }
-      Kept<T> value = new Kept<>(read);
-      kept.add(value);
-      return value;
+      kept.remove(source);
     } finally {
       lock.unlock();
     }
   }
 
-  /** Returns what other threads get for an object. It is made once, and only before the release. */
-  Object standInFor(Object original, BiFunction<Object, RequestLease, Object> make) {
+  /** Takes the lease up again, for an asynchronous dispatch that follows an error. */
+  void resume() {
     lock.lock();
     try {
-      Object standIn = standIns.get(original);
-      if (standIn == null && request != null) {
-        standIn = make.apply(original, this);
-        standIns.put(original, standIn);
-      }
-      return standIn == null ? original : standIn;
+      copy = null;
     } finally {
       lock.unlock();
     }
-  }
-
-  void dispatchReturned() {
-    dispatcher = null;
   }
 
   /** Ends the lease, before the container can recycle the request. Later calls do nothing. */
   void release() {
     lock.lock();
     try {
-      // By index, as reading one value can lead to keeping another.
-      for (int index = 0; index < kept.size(); index++) {
-        kept.get(index).freeze();
+      awaitsCompletion = false;
+      if (copy == null) {
+        freezeAndCopy();
       }
     } finally {
-      kept.clear();
-      request = null;
       lock.unlock();
     }
   }
 
+  private void freezeAndCopy() {
+    try {
+      // From an array, as reading one value can keep or forget another.
+      for (Kept<?> value : kept.values().toArray(Kept<?>[]::new)) {
+        value.freeze();
+      }
+    } finally {
+      kept.clear();
+      copy = RequestCopy.now(() -> new RequestCopy(base, operation));
+    }
+  }
+
   private final class Kept<T extends @Nullable Object> implements Supplier<T> {
-    /** Replaced once, under the lock, by one that does not touch the request. */
-    private volatile Supplier<T> read;
+    /** Replaced under the lock by one that does not touch the request. */
+    private Supplier<T> read;
 
     Kept(Supplier<T> read) {
       this.read = read;
@@ -143,17 +191,7 @@ final class RequestLease {
     }
 
     void freeze() {
-      try {
-        T last = read.get();
-        read = () -> last;
-      } catch (RuntimeException failure) {
-        read =
-            () -> {
-              throw new IllegalStateException(
-                  "The response is complete, and reading this from the request had failed",
-                  failure);
-            };
-      }
+      read = RequestCopy.now(read);
     }
   }
 }

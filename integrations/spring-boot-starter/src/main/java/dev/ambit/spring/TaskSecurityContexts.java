@@ -1,10 +1,8 @@
 package dev.ambit.spring;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.ambit.Scope;
 import dev.ambit.TaskLocal;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
@@ -12,139 +10,146 @@ import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.core.context.SecurityContextImpl;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Spring Security's current context, in a task value.
+ * The storage of one of Spring Security's two per-thread strategies, in a task value.
  *
  * <p>A context is mutable, and code changes it in place: {@code
- * getContext().setAuthentication(user)}. So a context has one owner, a thread in a scope, and any
- * other code that inherits it gets a copy on its first read. That read can come long after the
- * hand-off, when the owner has moved on to another user. But the owner cannot reach its context
- * again without calling this class, so each such call seals the value that earlier hand-offs
- * captured, fixing the user in it, and continues with a fresh value for the same context.
- *
- * <p>A deferred context is loaded once, under the request's lease, and is copied too, because a
- * session gives the same object to all of its requests.
+ * getContext().setAuthentication(user)}. The thread that set a context gets that very object, so
+ * such a change reaches the session as it does without Ambit. Work that is handed off gets a new
+ * context with the user of that moment. A hand-off copies nothing, so the task value must have the
+ * user already: the agent reports each change, and the owner then goes on with a new value.
  */
-final class TaskSecurityContexts implements SecurityContextHolderStrategy {
-  private static final Set<String> PER_THREAD_STRATEGIES =
-      Set.of(
-          "ThreadLocalSecurityContextHolderStrategy",
-          "InheritableThreadLocalSecurityContextHolderStrategy");
+final class TaskSecurityContexts {
+  private static final TaskSecurityContexts PLAIN = new TaskSecurityContexts();
+  private static final TaskSecurityContexts INHERITED = new TaskSecurityContexts();
 
-  /** An {@link Owned} or a {@link Deferred}. */
-  private final TaskLocal<Object> current = new TaskLocal<>();
+  private final TaskLocal<HeldContext> current = new TaskLocal<>();
 
-  private record Deferred(Supplier<SecurityContext> load) {}
+  /** The strategy that keeps its contexts here, once it has been initialised. */
+  private volatile @Nullable Class<?> strategy;
 
-  private record Seal(@Nullable Authentication user) {}
+  private TaskSecurityContexts() {}
 
-  private static final class Owned {
-    final SecurityContext context;
-    final Thread thread = Thread.currentThread();
-    final Scope scope = Scope.getCurrent();
-
-    /** Written once, by the owner. */
-    volatile @Nullable Seal seal;
-
-    Owned(SecurityContext context) {
-      this.context = context;
+  @SuppressWarnings("ThreadLocalUsage") // The strategy keeps it in a static field.
+  static ThreadLocal<?> storageFor(Class<?> strategy, ThreadLocal<?> original) {
+    if (original instanceof InheritableThreadLocal) {
+      INHERITED.strategy = strategy;
+      Inheritable storage = new Inheritable();
+      Jobs.beforeEach(storage::adoptInherited);
+      return storage;
     }
-
-    /** Seals this if the caller owns it, and returns whether it did. */
-    boolean sealIfOwner() {
-      if (seal != null || Thread.currentThread() != thread || Scope.getCurrent() != scope) {
-        return false;
-      }
-      seal = new Seal(context.getAuthentication());
-      return true;
-    }
-
-    @Nullable Authentication user() {
-      // In this order: a change that the first read sees was made after any seal.
-      Authentication live = context.getAuthentication();
-      Seal sealed = seal;
-      return sealed == null ? live : sealed.user;
-    }
+    PLAIN.strategy = strategy;
+    return new Plain();
   }
 
-  /** Becomes the holder's strategy, unless the application has chosen one of its own making. */
-  static void install() {
-    String present = SecurityContextHolder.getContextHolderStrategy().getClass().getSimpleName();
-    if (PER_THREAD_STRATEGIES.contains(present)) {
-      Authentication user = SecurityContextHolder.getContext().getAuthentication();
-      SecurityContextHolder.setContextHolderStrategy(new TaskSecurityContexts());
-      if (user != null) {
-        SecurityContextHolder.getContext().setAuthentication(user);
-      }
-    }
+  /** Returns whether {@link SecurityContextHolder} follows tasks. */
+  static boolean isInUse() {
+    Class<?> present = SecurityContextHolder.getContextHolderStrategy().getClass();
+    return present == PLAIN.strategy || present == INHERITED.strategy;
   }
 
-  @Override
-  public SecurityContext getContext() {
-    Object value = current.get();
-    SecurityContext context;
-    if (value instanceof Owned owned) {
-      context = owned.sealIfOwner() ? owned.context : contextOf(owned.user());
-    } else if (value instanceof Deferred deferred) {
-      context = copyOf(deferred.load.get());
+  private HeldContext get() {
+    HeldContext held = current.get();
+    HeldContext own;
+    if (held != null && held.isCallers()) {
+      own = held.current();
     } else {
-      context = createEmptyContext();
+      SecurityContext context = newContext(held == null ? null : held.user());
+      own = new HeldContext(() -> context, context, context.getAuthentication());
     }
-    current.set(new Owned(context));
-    return context;
-  }
-
-  @Override
-  public Supplier<SecurityContext> getDeferredContext() {
-    if (current.get() instanceof Deferred deferred) {
-      return SingletonSupplier.of(() -> copyOf(deferred.load.get()));
+    if (own != held) {
+      current.set(own);
     }
-    SecurityContext context = getContext();
-    return () -> context;
+    return own;
   }
 
-  @Override
-  public void setContext(SecurityContext context) {
-    replace(new Owned(requireNonNull(context, "context")));
+  private static SecurityContext newContext(@Nullable Authentication user) {
+    return user == null ? new SecurityContextImpl() : new SecurityContextImpl(user);
   }
 
-  @Override
-  public void setDeferredContext(Supplier<SecurityContext> deferred) {
-    requireNonNull(deferred, "deferred");
-    Supplier<SecurityContext> once = SingletonSupplier.of(() -> copyOf(deferred.get()));
-    RequestLease lease = RequestLease.current();
-    replace(new Deferred(lease == null ? once : lease.keep(once)));
-  }
-
-  @Override
-  public void clearContext() {
-    replace(null);
-  }
-
-  private void replace(@Nullable Object next) {
-    if (current.get() instanceof Owned owned) {
-      owned.sealIfOwner();
+  private void set(@Nullable Supplier<SecurityContext> context) {
+    HeldContext old = current.get();
+    if (old != null && old.isCallers()) {
+      old.fixMoment();
     }
-    current.set(next);
+    current.set(context == null ? null : new HeldContext(context));
   }
 
-  @Override
-  public SecurityContext createEmptyContext() {
-    return new SecurityContextImpl();
+  private void changing(SecurityContext context, @Nullable Authentication user) {
+    HeldContext held = current.get();
+    if (held != null && held.holds(context) && held.isCallers()) {
+      current.set(held.successor(context, user));
+    }
   }
 
-  /** A loaded context of the application's own class cannot be copied, and code may cast to it. */
-  private static SecurityContext copyOf(SecurityContext loaded) {
-    return loaded.getClass() == SecurityContextImpl.class
-        ? contextOf(loaded.getAuthentication())
-        : loaded;
+  /** Hears of {@code setAuthentication} before it is done, and of {@code setContext} after. */
+  static final class Changes implements BiConsumer<Object, @Nullable Object> {
+    @Override
+    public void accept(Object receiver, @Nullable Object argument) {
+      if (receiver instanceof SecurityContext context) {
+        PLAIN.changing(context, (Authentication) argument);
+        INHERITED.changing(context, (Authentication) argument);
+      } else {
+        // The storage cannot tell this context from a deferred one, so have it loaded now.
+        var unused = ((SecurityContextHolderStrategy) receiver).getContext();
+      }
+    }
   }
 
-  private static SecurityContext contextOf(@Nullable Authentication user) {
-    SecurityContext context = new SecurityContextImpl();
-    context.setAuthentication(user);
-    return context;
+  private static final class Plain extends ThreadLocal<@Nullable Supplier<SecurityContext>> {
+    @Override
+    public Supplier<SecurityContext> get() {
+      return PLAIN.get();
+    }
+
+    @Override
+    public void set(@Nullable Supplier<SecurityContext> context) {
+      PLAIN.set(context);
+    }
+
+    @Override
+    public void remove() {
+      set(null);
+    }
+  }
+
+  /**
+   * In the root the real thread local has the value too, for new threads to inherit. It never has a
+   * request's, which a pool's worker would keep for everyone.
+   */
+  private static final class Inheritable
+      extends InheritableThreadLocal<@Nullable Supplier<SecurityContext>> {
+    void adoptInherited() {
+      if (INHERITED.current.get() == null) {
+        INHERITED.set(super.get());
+      }
+    }
+
+    @Override
+    public Supplier<SecurityContext> get() {
+      if (Scope.getCurrent() != Scope.getRootScope()) {
+        return INHERITED.get();
+      }
+      adoptInherited();
+      HeldContext held = INHERITED.get();
+      if (super.get() == null) {
+        super.set(held);
+      }
+      return held;
+    }
+
+    @Override
+    public void set(@Nullable Supplier<SecurityContext> context) {
+      INHERITED.set(context);
+      if (Scope.getCurrent() == Scope.getRootScope()) {
+        super.set(context);
+      }
+    }
+
+    @Override
+    public void remove() {
+      set(null);
+    }
   }
 }

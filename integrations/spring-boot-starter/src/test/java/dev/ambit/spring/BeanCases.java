@@ -161,6 +161,28 @@ class BeanCases {
   }
 
   @Test
+  void anOperationThatOutlivesItsRequestMakesItsOwnOfWhatWasDestroyed() throws Exception {
+    requestBean("connection", () -> disposable("connection"));
+    requestBean("plain", Object::new);
+    List<Object> requests = new ArrayList<>();
+
+    try (Operation followUp =
+        serve(
+            new MockHttpServletRequest(),
+            () -> {
+              requests.addAll(List.of(context.getBean("plain"), context.getBean("connection")));
+              return Operation.start("follow-up");
+            })) {
+      assertThat(followUp.scope().call(() -> context.getBean("plain"))).isIn(requests);
+      assertThat(followUp.scope().call(() -> context.getBean("connection"))).isNotIn(requests);
+    }
+
+    assertThat(events)
+        .containsExactly(
+            "made connection", "destroyed connection", "made connection", "destroyed connection");
+  }
+
+  @Test
   void aBeanThatWasDestroyedEarlyIsNotDestroyedAgain() throws Exception {
     requestBean("basket", () -> disposable("basket"));
 

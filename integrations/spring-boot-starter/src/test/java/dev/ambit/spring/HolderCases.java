@@ -13,8 +13,12 @@ import dev.ambit.Scope;
 import dev.ambit.testing.Gc;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.Filter;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -26,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.i18n.LocaleContextHolder;
+import org.springframework.mock.web.MockAsyncContext;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.mock.web.MockHttpSession;
@@ -100,12 +105,63 @@ class HolderCases {
   }
 
   @Test
+  void lateWorkSeesTheRequestThroughTheApplicationsWrappers() throws Exception {
+    Filter sanitiser =
+        (in, out, chain) ->
+            chain.doFilter(
+                new HttpServletRequestWrapper((HttpServletRequest) in) {
+                  @Override
+                  public String getHeader(String name) {
+                    return "checked " + super.getHeader(name);
+                  }
+
+                  @Override
+                  public String getParameter(String name) {
+                    return "the protocol is " + super.getProtocol();
+                  }
+                },
+                out);
+    HttpServletRequest late =
+        serve(
+                request,
+                new MockHttpServletResponse(),
+                sanitiser,
+                () -> later(() -> attributes().getRequest()))
+            .call();
+    recycle();
+
+    assertThat(late.getHeader("X-User")).isEqualTo("checked ada");
+    assertThatIllegalStateException()
+        .as("a wrapper cannot reach the container's request either")
+        .isThrownBy(() -> late.getParameter("q"));
+  }
+
+  @Test
+  void anAsynchronousRequestThatFailsIsProtectedThoughItNeverCompletes() throws Exception {
+    request.setAsyncSupported(true);
+    Callable<String> address =
+        serve(
+            request,
+            () -> {
+              attributes().getRequest().startAsync();
+              return later(() -> attributes().getRequest().getRemoteAddr());
+            });
+    MockAsyncContext cycle = (MockAsyncContext) request.getAsyncContext();
+    for (AsyncListener listener : List.copyOf(cycle.getListeners())) {
+      listener.onError(new AsyncEvent(cycle));
+    }
+    recycle();
+
+    assertThat(address.call()).isEqualTo("ada.test");
+  }
+
+  @Test
   void theDispatchingThreadGetsSpringsOwnObjects() throws Exception {
     serve(
         request,
         () -> {
           assertThat(attributes()).isExactlyInstanceOf(ServletRequestAttributes.class);
-          return assertThat(DetachedRequest.unwrap(attributes().getRequest())).isSameAs(request);
+          return assertThat(RequestLease.unwrap(attributes().getRequest())).isSameAs(request);
         });
   }
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.MDC;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.kafka.annotation.EnableKafka;
@@ -28,6 +29,7 @@ import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.annotation.TopicPartition;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.listener.DefaultErrorHandler;
 import org.springframework.kafka.listener.KafkaListenerErrorHandler;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -36,6 +38,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.scheduling.support.ScheduledMethodRunnable;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.backoff.FixedBackOff;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -139,8 +142,11 @@ class JobCases {
               return consumer;
             }
           });
+      configure(containers);
       return containers;
     }
+
+    void configure(ConcurrentKafkaListenerContainerFactory<String, String> containers) {}
 
     @Bean
     KafkaListenerErrorHandler errors() {
@@ -164,6 +170,30 @@ class JobCases {
     @KafkaListener(topicPartitions = @TopicPartition(topic = "orders", partitions = "0"))
     CompletableFuture<Void> listen(String value) {
       return work();
+    }
+  }
+
+  static class RetriedBatch extends KafkaJob {
+    final CompletableFuture<String> recovered = new CompletableFuture<>();
+    private int attempts;
+
+    @Override
+    void configure(ConcurrentKafkaListenerContainerFactory<String, String> containers) {
+      containers.setCommonErrorHandler(
+          new DefaultErrorHandler(
+              (record, failure) -> recovered.complete(MDC.get("attempt")), new FixedBackOff(0, 2)));
+    }
+
+    @KafkaListener(
+        topicPartitions = @TopicPartition(topic = "orders", partitions = "0"),
+        batch = "true")
+    void listen(List<String> values) {
+      step("tagged " + MDC.get("attempt"));
+      MDC.put("attempt", Integer.toString(++attempts));
+      if (attempts == 3) {
+        operation.complete(Operation.getCurrent().orElseThrow());
+      }
+      throw new IllegalStateException("on purpose");
     }
   }
 
@@ -236,6 +266,15 @@ class JobCases {
     context.close();
 
     assertThat(stepsAtEnd(job)).containsExactly("begun", "closed");
+  }
+
+  @Test
+  void eachAttemptAtABatchIsAnOperationAndTheLastHasTheRecovery() throws Exception {
+    RetriedBatch job = (RetriedBatch) start(RetriedBatch.class);
+
+    assertThat(stepsAtEnd(job))
+        .containsExactly("tagged null", "closed", "tagged null", "closed", "tagged null", "closed");
+    assertThat(job.recovered).isCompletedWithValue("3");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.ambit.Scope;
 import dev.ambit.Scope.CallableOp;
+import jakarta.servlet.Filter;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -25,6 +26,16 @@ final class Requests {
 
   static <T> T serve(MockHttpServletRequest request, CallableOp<T, Exception> controller)
       throws Exception {
+    Filter none = (in, out, chain) -> chain.doFilter(in, out);
+    return serve(request, new MockHttpServletResponse(), none, controller);
+  }
+
+  static <T> T serve(
+      MockHttpServletRequest request,
+      MockHttpServletResponse response,
+      Filter applications,
+      CallableOp<T, Exception> controller)
+      throws Exception {
     AtomicReference<T> result = new AtomicReference<>();
     HttpServlet servlet =
         new HttpServlet() {
@@ -38,8 +49,8 @@ final class Requests {
             }
           }
         };
-    new MockFilterChain(servlet, new RequestFilter(), new RequestContextFilter())
-        .doFilter(request, new MockHttpServletResponse());
+    new MockFilterChain(servlet, new RequestFilter(), applications, new RequestContextFilter())
+        .doFilter(request, response);
     return result.get();
   }
 

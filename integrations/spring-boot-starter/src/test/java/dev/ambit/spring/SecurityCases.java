@@ -5,13 +5,22 @@ import static dev.ambit.spring.Requests.onThePool;
 import static dev.ambit.spring.Requests.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ambit.Operation;
 import dev.ambit.Scope;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.scheduling.support.ScheduledMethodRunnable;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContext;
@@ -20,14 +29,10 @@ import org.springframework.security.core.context.SecurityContextImpl;
 
 /** Who can change whose security context. */
 class SecurityCases {
-  @BeforeAll
-  static void install() {
-    TaskSecurityContexts.install();
-  }
-
   @AfterEach
   void clear() {
     SecurityContextHolder.clearContext();
+    SecurityContextHolder.setStrategyName(SecurityContextHolder.MODE_THREADLOCAL);
   }
 
   private static SecurityContext contextOf(String user) {
@@ -97,17 +102,155 @@ class SecurityCases {
   }
 
   @Test
-  void aRequestCannotChangeTheContextThatItsSessionShares() throws Exception {
-    SecurityContext inSession = contextOf("ada");
+  void aRequestChangesItsSessionsContextAndItsTasksDoNot() throws Exception {
+    SecurityContext inSession = contextOf("admin");
 
     serve(
         new MockHttpServletRequest(),
         () -> {
           SecurityContextHolder.setDeferredContext(() -> inSession);
-          return become("eve");
+          Callable<String> beforeLoading = later(SecurityCases::user);
+          assertThat(SecurityContextHolder.getContext()).isSameAs(inSession);
+          become("demoted");
+          onThePool(() -> become("eve"));
+          return assertThat(beforeLoading.call()).isEqualTo("admin");
         });
 
-    assertThat(inSession.getAuthentication().getName()).isEqualTo("ada");
+    assertThat(inSession.getAuthentication().getName()).isEqualTo("demoted");
+  }
+
+  @Test
+  void aStageOnTheRequestsOwnThreadDoesNotPartItFromItsSession() throws Exception {
+    SecurityContext inSession = contextOf("admin");
+
+    serve(
+        new MockHttpServletRequest(),
+        () -> {
+          SecurityContextHolder.setContext(inSession);
+          CompletableFuture<String> name = new CompletableFuture<>();
+          CompletableFuture<String> stage = name.thenApply(SecurityCases::become);
+          name.complete("demoted");
+          assertThat(user()).isEqualTo(stage.join());
+          return assertThat(SecurityContextHolder.getContext()).isSameAs(inSession);
+        });
+  }
+
+  @Test
+  void lateWorkOnTheRequestsFormerThreadHasNoShareInTheSession() throws Exception {
+    SecurityContext inSession = contextOf("admin");
+    CompletableFuture<String> name = new CompletableFuture<>();
+    CompletableFuture<String> stage =
+        serve(
+            new MockHttpServletRequest(),
+            () -> {
+              SecurityContextHolder.setContext(inSession);
+              return name.thenApply(next -> user() + " becomes " + become(next));
+            });
+    inSession.setAuthentication(contextOf("demoted").getAuthentication());
+
+    name.complete("eve");
+
+    assertThat(stage).isCompletedWithValue("admin becomes eve");
+    assertThat(inSession.getAuthentication().getName()).isEqualTo("demoted");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"MODE_THREADLOCAL", "MODE_INHERITABLETHREADLOCAL"})
+  void eachJobOfALoopThatKeepsItsContextHasItsOwnUser(String mode) throws Exception {
+    SecurityContextHolder.setStrategyName(mode);
+    List<Callable<String>> jobs = new ArrayList<>();
+    new Scope()
+        .run(
+            () -> {
+              SecurityContext kept = contextOf("nobody yet");
+              SecurityContextHolder.setContext(kept);
+              for (String user : List.of("ada", "bo", "cy")) {
+                jobs.add(later(SecurityCases::user));
+                kept.setAuthentication(contextOf(user).getAuthentication());
+              }
+            });
+
+    assertThat(jobs).map(Callable::call).containsExactly("nobody yet", "ada", "bo");
+  }
+
+  @Test
+  void aTaskThatRunsOnItsSubmittersThreadStillHasTheUserOfItsHandOff() throws Exception {
+    ExecutorService oneThread = Executors.newSingleThreadExecutor();
+    FutureTask<String> task = new FutureTask<>(SecurityCases::user);
+    Runnable submitter =
+        () -> {
+          become("ada");
+          oneThread.execute(task);
+          become("bob");
+        };
+
+    new Scope().run(() -> oneThread.execute(submitter));
+
+    assertThat(task.get()).isEqualTo("ada");
+    oneThread.shutdown();
+  }
+
+  @Test
+  void aContextOfTheApplicationsOwnClassIsTheOwnersAndTasksGetItsUser() throws Exception {
+    class Own implements SecurityContext {
+      private static final long serialVersionUID = 1;
+      private Authentication user;
+
+      @Override
+      public Authentication getAuthentication() {
+        return user;
+      }
+
+      @Override
+      public void setAuthentication(Authentication next) {
+        user = next;
+      }
+    }
+    new Scope()
+        .call(
+            () -> {
+              SecurityContextHolder.setContext(new Own());
+              become("ada");
+              Callable<String> early = later(SecurityCases::user);
+              become("bob");
+
+              assertThat(early.call()).isEqualTo("ada");
+              assertThat(onThePool(SecurityCases::user)).isEqualTo("bob");
+              return assertThat(SecurityContextHolder.getContext()).isInstanceOf(Own.class);
+            });
+  }
+
+  private static <T> T onANewThread(Callable<T> body) throws Exception {
+    FutureTask<T> task = new FutureTask<>(body);
+    new Thread(task).start();
+    return task.get();
+  }
+
+  @Test
+  void inTheRootAThreadInheritsOnlyInInheritableMode() throws Exception {
+    become("system");
+    assertThat(onANewThread(SecurityCases::user)).isEqualTo("nobody");
+    SecurityContextHolder.clearContext();
+
+    SecurityContextHolder.setStrategyName(SecurityContextHolder.MODE_INHERITABLETHREADLOCAL);
+    become("system");
+
+    assertThat(onANewThread(SecurityContextHolder::getContext))
+        .isSameAs(SecurityContextHolder.getContext());
+    assertThat(onANewThread(() -> onANewThread(SecurityCases::user))).isEqualTo("system");
+  }
+
+  @Test
+  void aScheduledRunHasTheUserThatItsThreadInherited() throws Exception {
+    SecurityContextHolder.setStrategyName(SecurityContextHolder.MODE_INHERITABLETHREADLOCAL);
+    become("system");
+    Jobs.enable();
+    FutureTask<String> job =
+        new FutureTask<>(() -> user() + " in an operation: " + Operation.getCurrent().isPresent());
+
+    new Thread(new ScheduledMethodRunnable(job, "run")).start();
+
+    assertThat(job.get()).isEqualTo("system in an operation: true");
   }
 
   @Test

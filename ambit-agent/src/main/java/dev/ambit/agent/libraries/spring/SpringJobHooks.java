@@ -21,10 +21,13 @@ public final class SpringJobHooks extends Table {
     in(SCHEDULING + "support/DelegatingErrorHandlingRunnable")
         .around(
             call(SpringStarter.class, "beginIfScheduled", THIS, field("delegate")), end, "?run");
-    in(SCHEDULING + "config/Task$OutcomeTrackingRunnable")
-        .around(call(SpringStarter.class, "beginJob", THIS, THIS), end, "?run");
+    Action begin = call(SpringStarter.class, "beginJob", THIS, THIS);
+    in(SCHEDULING + "config/Task$OutcomeTrackingRunnable").around(begin, end, "?run");
+    in(SCHEDULING + "annotation/ScheduledAnnotationReactiveSupport$SubscribingRunnable")
+        .around(begin, end, "?run");
     // Where Spring takes the stage or publisher that the method returned.
     in(SCHEDULING + "support/ScheduledMethodRunnable")
+        .around(begin, end, "?run")
         .method("?runInternal")
         .afterCall("Method.invoke", call(SpringResults.class, "returned", THIS, RESULT));
     Operand latch = field("blockingLatch");

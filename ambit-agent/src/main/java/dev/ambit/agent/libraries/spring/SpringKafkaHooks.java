@@ -23,7 +23,10 @@ public final class SpringKafkaHooks extends Table {
             call(SpringStarter.class, "beginJob", THIS, argument(0)),
             call(SpringStarter.class, "endJob", SAVED),
             "doInvokeRecordListener",
-            "doInvokeBatchListener(");
+            "doInvokeBatchListener(")
+        // The error handler retries a batch through this, from inside the failed delivery.
+        .method("?invokeBatchOnMessageWithRecordsOrList")
+        .onEntry(call(SpringStarter.class, "report", THIS, argument(0)));
     // This stage follows the result's, and covers the reply and the listener's error handler.
     in("org/springframework/kafka/listener/adapter/MessagingMessageListenerAdapter")
         .method("?handleResult")

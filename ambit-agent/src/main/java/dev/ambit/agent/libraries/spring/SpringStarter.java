@@ -4,7 +4,9 @@ import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.ScopeState;
 import java.lang.reflect.Constructor;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,24 @@ import org.jspecify.annotations.Nullable;
 public final class SpringStarter {
   private static final String PACKAGE = "dev.ambit.spring.";
 
-  private static final String SCHEDULED_TASK =
-      "org.springframework.scheduling.config.Task$OutcomeTrackingRunnable";
+  /** Since Spring 6.2 the first of these wraps the others. */
+  private static final List<String> SCHEDULED_TASKS =
+      List.of(
+          "org.springframework.scheduling.config.Task$OutcomeTrackingRunnable",
+          "org.springframework.scheduling.support.ScheduledMethodRunnable",
+          "org.springframework.scheduling.annotation.ScheduledAnnotationReactiveSupport$SubscribingRunnable");
+
+  private static final ClassValue<BiConsumer<Object, @Nullable Object>> LISTENERS =
+      new ClassValue<>() {
+        @Override
+        @SuppressWarnings("unchecked") // The starter's class is of this type.
+        protected BiConsumer<Object, @Nullable Object> computeValue(Class<?> hooked) {
+          Object events = construct("Events", hooked);
+          return events == null
+              ? (receiver, argument) -> {}
+              : ((Function<Class<?>, BiConsumer<Object, @Nullable Object>>) events).apply(hooked);
+        }
+      };
 
   private static final ClassValue<Optional<Object>> JOBS =
       new ClassValue<>() {
@@ -45,9 +63,14 @@ public final class SpringStarter {
         : ((BiFunction<Class<?>, Object, Object>) holders).apply(holder, original);
   }
 
+  /** Tells the starter of a call, given its receiver and its first argument. */
+  public static void report(Object hooked, @Nullable Object argument) {
+    LISTENERS.get(hooked.getClass()).accept(hooked, argument);
+  }
+
   /** As {@link #beginJob}, if the task is one that the application registered for scheduling. */
   public static @Nullable Object beginIfScheduled(Object hooked, Object task) {
-    return task.getClass().getName().equals(SCHEDULED_TASK) ? beginJob(hooked, task) : null;
+    return SCHEDULED_TASKS.contains(task.getClass().getName()) ? beginJob(hooked, task) : null;
   }
 
   /**
