@@ -99,6 +99,17 @@ public final class Operation implements AutoCloseable {
     return Scope.ofState(((OperationState) state).scope);
   }
 
+  /** Runs code in this operation's scope, as {@link Scope#run} does. It does not close it. */
+  public void run(Runnable body) {
+    scope().run(body);
+  }
+
+  /** As {@link #run}, for code with a result. Whatever it throws passes through unwrapped. */
+  public <T extends @Nullable Object, X extends Throwable> T call(Scope.CallableOp<T, X> body)
+      throws X {
+    return scope().call(body);
+  }
+
   /**
    * Keeps the operation from ending until a stage completes, normally or not.
    *

@@ -47,7 +47,7 @@ class OperationGuideTest {
           pool.execute(() -> SESSION.get().save("audit record"));
         };
     try (Operation operation = Operation.start("place order")) {
-      operation.scope().run(job);
+      operation.run(job);
     }
     Session used = Session.latest;
     ownerDone.complete(true);
@@ -85,7 +85,7 @@ class OperationGuideTest {
       }
 
       try (Trace trace = Trace.start(10_000)) {
-        operation.scope().run(() -> log.accept("working"));
+        operation.run(() -> log.accept("working"));
         for (Trace.Stay stay : trace.stays()) {
           log.accept(stay.threadName() + " ran " + stay.operationName());
         }

@@ -35,6 +35,15 @@ class OperationTest extends CoreFixture {
   }
 
   @Test
+  void itRunsCodeInItsScopeAndStaysOpen() {
+    operation.run(this::noteScope);
+    events.add(operation.call(Scope::getCurrent));
+
+    assertThat(events).containsExactly(scope, scope);
+    assertThat(hasEnded(operation)).isFalse();
+  }
+
+  @Test
   void aScopeMadeInsideIsPartOfIt() {
     Scope inner = scope.call(Scope::new);
     ScopeLocal<AutoCloseable> service = ScopeLocal.closing(() -> this::noteScope);
