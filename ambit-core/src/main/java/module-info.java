@@ -3,6 +3,7 @@ module dev.ambit {
   requires static org.jspecify;
   requires static java.management;
   requires static jdk.jfr;
+  requires static jdk.management;
 
   exports dev.ambit;
   exports dev.ambit.engine to

@@ -6,8 +6,11 @@ import dev.ambit.engine.LiveOperations;
 import dev.ambit.engine.OperationState;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Shows what is running. See also {@link Trace}, and the Flight Recorder event {@code
@@ -25,16 +28,17 @@ public final class Diagnostics {
 
   /**
    * Describes the operations that have not ended, oldest first. They keep running meanwhile, so
-   * each is seen at a slightly different moment. This looks at every thread once for each
-   * operation: it is for people, and {@link #startedCount()} is for meters.
+   * each is seen at a slightly different moment. This looks at every thread and every operation
+   * once: it is for people, and {@link #startedCount()} is for meters.
    */
   public static List<LiveOperation> liveOperations() {
     long now = System.nanoTime();
     List<LiveOperation> live = new ArrayList<>();
+    Map<OperationState, List<Thread>> threads = Host.INSTANCE.threadsByOperation();
     for (OperationState operation : LiveOperations.snapshot()) {
       State state =
           operation.hasEnded() ? State.ENDING : operation.isClosed() ? State.HELD : State.OPEN;
-      Holders holders = Holders.of(operation);
+      Holders holders = new Holders(operation, threads);
       live.add(
           new LiveOperation(
               operation.name,
@@ -42,7 +46,8 @@ public final class Diagnostics {
               state,
               operation.isCancelled(),
               holders.threads(),
-              holders.describe()));
+              holders.describe(),
+              operation.tags()));
     }
     live.sort(Comparator.comparing(LiveOperation::age).reversed());
     return List.copyOf(live);
@@ -69,11 +74,27 @@ public final class Diagnostics {
    * @throws IllegalStateException if that module is absent
    */
   public static Registration registerMBean() {
-    if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
-      throw new IllegalStateException(
-          "JMX needs the module java.management. Start the JVM with --add-modules java.management");
-    }
+    requireModule("java.management", "JMX");
     return OperationsBean.register();
+  }
+
+  /**
+   * Counts what each operation uses, for {@link Operation#usage()}, until every registration has
+   * been closed. Meanwhile a thread reads its processor time and allocated bytes whenever it enters
+   * or leaves an operation, which takes a system call. Needs the module {@code jdk.management}.
+   *
+   * @throws IllegalStateException if that module is absent
+   */
+  public static Registration meterUsage() {
+    requireModule("jdk.management", "Metering");
+    return ThreadCounters.startMetering();
+  }
+
+  private static void requireModule(String module, String feature) {
+    if (ModuleLayer.boot().findModule(module).isEmpty()) {
+      throw new IllegalStateException(
+          feature + " needs the module " + module + ". Start the JVM with --add-modules " + module);
+    }
   }
 
   /** How far an operation has come. */
@@ -95,6 +116,7 @@ public final class Diagnostics {
    * @param cancelled whether it was cancelled
    * @param threads its own running threads and the others now in it; empty without the agent
    * @param holders what holds it apart from its owner, in words
+   * @param tags its tags, in the order of their keys
    */
   public record LiveOperation(
       String name,
@@ -102,10 +124,12 @@ public final class Diagnostics {
       State state,
       boolean cancelled,
       List<Thread> threads,
-      String holders) {
-    /** Copies the list of threads. */
+      String holders,
+      Map<String, String> tags) {
+    /** Copies the threads and the tags. */
     public LiveOperation {
       threads = List.copyOf(threads);
+      tags = Collections.unmodifiableMap(new TreeMap<>(tags));
     }
   }
 }

@@ -5,11 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.ambit.engine.Bound;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Host;
+import dev.ambit.engine.Meter;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.Shield;
 import dev.ambit.engine.Slot;
+import dev.ambit.engine.Tally;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -67,11 +72,17 @@ public final class Operation implements AutoCloseable {
         : (Operation) requireNonNull(((Slot) FOREIGN).get(((OperationState) state).scope));
   }
 
+  static @Nullable Operation of(Scope scope) {
+    OperationState operation = ((ScopeState) scope.state).operation();
+    return operation == null ? null : ofState(operation);
+  }
+
   /**
    * Starts an operation in a new scope, without entering it. The scope inherits as {@link
    * Scope#Scope()} does. Inside another operation, this one has services and an end of its own, and
-   * is cancelled with any operation around it that has not ended. To make the outer one wait for
-   * it, call {@code outer.holdUntil(inner.whenEnded())}.
+   * is cancelled with any operation around it that has not ended, unless it is started {@linkplain
+   * #runShielded shielded}. It starts with the outer one's tags. To make the outer one wait for it,
+   * call {@code outer.holdUntil(inner.whenEnded())}.
    *
    * @param name what warnings and diagnostics call the operation
    */
@@ -148,25 +159,141 @@ public final class Operation implements AutoCloseable {
    * Asks the operation's work to stop. Sets the flag, runs the {@link #onCancel} actions on the
    * calling thread, interrupts the threads that the operation started or starts later, and then
    * cancels the operations inside it. It never interrupts a pool's or an event loop's thread, so
-   * long tasks should poll {@link #isCancelled()}. It does not close the operation. A second call,
-   * or one after the end, does nothing.
+   * long tasks should poll {@link #isCancelled()}; and queued tasks still run. To stop those, use
+   * {@link #abort()}. It does not close the operation. A second call, or one after the end, does
+   * nothing.
    */
   public void cancel() {
     ((OperationState) state).cancel();
   }
 
-  /** Returns whether the operation was cancelled. */
+  /**
+   * Gives the operation a deadline, at which one of Ambit's threads {@linkplain #cancel() cancels}
+   * it. To stop its work too, add {@code onCancel(operation::abort)}. A deadline can only be
+   * brought forward, and is removed at the end. Takes time logarithmic in the number of deadlines.
+   *
+   * @param delay the time from now; if it is not positive, the calling thread cancels at once
+   */
+  public void cancelAfter(Duration delay) {
+    ((OperationState) state).cancelAfter(TimeUnit.NANOSECONDS.convert(delay));
+  }
+
+  /**
+   * Returns the time until the earliest deadline of this operation and those around it that have
+   * not ended; zero once that has passed. Empty if there is none, and after the end.
+   */
+  public Optional<Duration> remaining() {
+    long nanos = ((OperationState) state).nanosLeft();
+    return nanos == Long.MAX_VALUE ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
+  }
+
+  /**
+   * Lets a long task stop between its steps.
+   *
+   * @throws CancellationException if the operation is cancelled, or its deadline has passed
+   */
+  public void throwIfCancelled() {
+    ((OperationState) state).throwIfCancelled();
+  }
+
+  /**
+   * {@linkplain #cancel() Cancels} the operation, and also stops its work and that of the
+   * operations inside it. It does not close the operation or wait, and services still close once at
+   * the end. A second call, or one after the end, does nothing.
+   *
+   * <ul>
+   *   <li>Its tasks and timers that have not begun, and those that it submits later, do not run.
+   *       Their futures are cancelled, for everyone who shares them: in a JDK pool's queue of up to
+   *       a thousand tasks by this call, and otherwise soon or when their turn comes.
+   *   <li>Its tasks that are running in a {@code ThreadPoolExecutor} or a {@code ForkJoinPool} are
+   *       interrupted. The interrupt is taken back when the thread turns to other work.
+   *   <li>{@linkplain #runShielded Shielded} work, event loops, worker loops, the caller of {@link
+   *       #run}, and stages that handle failure, such as {@code whenComplete}, are left alone.
+   * </ul>
+   *
+   * <p>Without the agent this stops only the tasks that wait in a {@link Scope#propagating}
+   * executor. It looks at every pool's threads, and runs the cancelled futures' dependent stages.
+   */
+  public void abort() {
+    ((OperationState) state).abort();
+  }
+
+  /** Returns whether the operation, or one around it, was {@linkplain #abort() aborted}. */
+  public boolean isAborted() {
+    return ((OperationState) state).isAborted();
+  }
+
+  /**
+   * Runs work that must finish. Neither {@link #cancel()} nor {@link #abort()} of the current
+   * operation stops or interrupts the body, or any task, timer, thread or operation that it starts.
+   * An interrupt that they owe the calling thread arrives when the body is done. The work stays in
+   * its scope, holds its operation as usual, and still sees {@link #isCancelled()}. Outside an
+   * operation this is an ordinary call.
+   */
+  public static void runShielded(Runnable body) {
+    Shield.around(requireNonNull(body, "body")).run();
+  }
+
+  /** As {@link #runShielded}, for code with a result. What it throws passes through unwrapped. */
+  public static <T extends @Nullable Object, X extends Throwable> T callShielded(
+      Scope.CallableOp<T, X> body) throws X {
+    requireNonNull(body, "body");
+    Object shield = Shield.raise();
+    try {
+      return body.call();
+    } finally {
+      Shield.lower(shield);
+    }
+  }
+
+  /** Returns whether the operation was cancelled, by any means. */
   public boolean isCancelled() {
     return ((OperationState) state).isCancelled();
   }
 
   /**
    * Runs an action when the operation is cancelled, or now if it already is. Actions run once, in
-   * the order of registration, each in the scope that registered it. One that throws is logged.
+   * the order of registration, each {@linkplain #runShielded shielded} in the scope that registered
+   * it. One that throws is logged.
    */
   public Registration onCancel(Runnable action) {
-    Runnable bound = new Bound.Task(Handoff.capture(), requireNonNull(action, "action"));
+    Runnable shielded = Shield.around(requireNonNull(action, "action"));
+    Runnable bound = new Bound.Task(Handoff.capture(), shielded);
     return ((OperationState) state).onCancel(bound)::run;
+  }
+
+  /**
+   * Labels the operation, say with a tenant or a trace id, for {@link Diagnostics} and Flight
+   * Recorder. A later value for the same key replaces this one.
+   *
+   * @param key not blank, and of at most 64 characters
+   * @param value any text of at most 256 characters
+   * @throws IllegalArgumentException if either is outside those limits
+   * @throws IllegalStateException if this would be a 17th key
+   */
+  public void tag(String key, String value) {
+    requireNonNull(key, "key");
+    requireNonNull(value, "value");
+    ((OperationState) state).extras().tag(key, value);
+  }
+
+  /** Returns the tags of this moment, in the order of their keys. The map cannot be changed. */
+  public Map<String, String> tags() {
+    return ((OperationState) state).tags();
+  }
+
+  /**
+   * Returns what the operation has used while {@link Diagnostics#meterUsage()} was on, without the
+   * operations inside it. Another thread's share is added when that thread leaves the operation, so
+   * read the total in {@link #whenEnded()}.
+   */
+  public Usage usage() {
+    Tally.Sum sum = Meter.read((OperationState) state);
+    return new Usage(
+        Duration.ofNanos(sum.cpuNanos()),
+        sum.bytes(),
+        sum.tasks(),
+        Duration.ofNanos(sum.queuedNanos()));
   }
 
   /**
@@ -211,4 +338,15 @@ public final class Operation implements AutoCloseable {
   public String toString() {
     return state.toString();
   }
+
+  /**
+   * What an operation has used, summed over its threads. The JVM keeps no counters for a virtual
+   * thread, so work there adds to the tasks and the queued time only.
+   *
+   * @param cpuTime the processor time, in user and system mode
+   * @param allocatedBytes the memory that it allocated on the heap, whether or not it is still used
+   * @param tasks how many of its tasks, timers and threads have begun
+   * @param queuedTime how long its tasks have waited for a thread, without the delays of timers
+   */
+  public record Usage(Duration cpuTime, long allocatedBytes, long tasks, Duration queuedTime) {}
 }

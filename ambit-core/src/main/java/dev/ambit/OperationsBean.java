@@ -65,6 +65,7 @@ final class OperationsBean implements OperationsMXBean {
         live.state(),
         live.cancelled(),
         live.threads().stream().map(it -> ("#" + it.getId() + " " + it.getName()).strip()).toList(),
-        live.holders());
+        live.holders(),
+        live.tags());
   }
 }

@@ -1,6 +1,7 @@
 package dev.ambit;
 
 import java.util.List;
+import java.util.Map;
 
 /** {@link Diagnostics} as JMX shows it, once {@link Diagnostics#registerMBean()} was called. */
 public interface OperationsMXBean {
@@ -22,6 +23,7 @@ public interface OperationsMXBean {
    * @param cancelled whether it was cancelled
    * @param threads each thread's id and name
    * @param holders what holds it, in words
+   * @param tags its tags
    */
   record Row(
       String name,
@@ -29,5 +31,6 @@ public interface OperationsMXBean {
       Diagnostics.State state,
       boolean cancelled,
       List<String> threads,
-      String holders) {}
+      String holders,
+      Map<String, String> tags) {}
 }

@@ -1,22 +1,27 @@
 package dev.ambit.engine;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Reports what holds an operation. Each answer is of a moment, and may be out of date at once. */
 public final class Holders {
-  private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long SEARCH_NANOS_IN_WINDOW = WINDOW_NANOS / 20;
-  private static final int FREE_SEARCHES_IN_WINDOW = 16;
+  /** How long warnings share one look at the threads. */
+  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  // What warnings have lately spent on looking at threads. Guarded by the class.
-  private static long windowStart = System.nanoTime();
-  private static long searchNanos;
-  private static int searches;
+  /** How many looks in a row warnings may take for operations that the last did not show. */
+  private static final int LOOKS_WHILE_FRESH = 16;
+
+  // The last look. Weak, since it refers to operations and threads. Guarded by the class.
+  private static WeakReference<Map<OperationState, List<Thread>>> lastLook =
+      new WeakReference<>(Map.of());
+  private static long firstLookNanos = System.nanoTime();
+  private static int looks;
 
   private final OperationState operation;
   private final List<Object> named;
@@ -24,44 +29,38 @@ public final class Holders {
   /** The threads that are in the operation without being its own. */
   private final List<Thread> visitors;
 
-  private Holders(OperationState operation, List<Thread> inside) {
+  /** Takes the result of {@link Host#threadsByOperation}. */
+  public Holders(OperationState operation, Map<OperationState, List<Thread>> threads) {
     this.operation = operation;
     this.named = operation.namedHolders();
     Set<Object> own = Collections.newSetFromMap(new IdentityHashMap<>());
     own.addAll(named);
-    this.visitors = new ArrayList<>(inside);
+    this.visitors = new ArrayList<>(threads.getOrDefault(operation, List.of()));
     visitors.removeIf(own::contains);
   }
 
-  /** Finds an operation's holders, which takes a look at every thread. */
-  public static Holders of(OperationState operation) {
-    return new Holders(operation, Host.INSTANCE.threadsIn(operation));
-  }
-
   /**
-   * Describes the holders for a warning. When thousands of operations are stuck, each on a thread,
-   * a look at every thread for each would take quadratic time. So the search has a ration, beyond
-   * which running tasks are only counted.
+   * Describes the holders for a warning. Thousands of operations may be stuck at once, each on a
+   * thread, so their warnings share a look at the threads.
    */
   static String describeForWarning(OperationState operation) {
     boolean hasTasks = operation.holdsOfOthers() > operation.namedHolders().size();
-    return new Holders(operation, hasTasks ? searchWithinRation(operation) : List.of()).describe();
+    return new Holders(operation, hasTasks ? recentLook(operation) : Map.of()).describe();
   }
 
-  private static synchronized List<Thread> searchWithinRation(OperationState operation) {
-    long start = System.nanoTime();
-    if (start - windowStart > WINDOW_NANOS + searchNanos) {
-      windowStart = start;
-      searchNanos = 0;
-      searches = 0;
+  private static synchronized Map<OperationState, List<Thread>> recentLook(OperationState wanted) {
+    Map<OperationState, List<Thread>> look = lastLook.get();
+    if (System.nanoTime() - firstLookNanos > FRESH_NANOS) {
+      looks = 0;
     }
-    if (searches >= FREE_SEARCHES_IN_WINDOW && searchNanos > SEARCH_NANOS_IN_WINDOW) {
-      return List.of();
+    if (look == null || looks == 0 || (!look.containsKey(wanted) && looks < LOOKS_WHILE_FRESH)) {
+      look = Host.INSTANCE.threadsByOperation();
+      lastLook = new WeakReference<>(look);
+      if (looks++ == 0) {
+        firstLookNanos = System.nanoTime();
+      }
     }
-    List<Thread> inside = Host.INSTANCE.threadsIn(operation);
-    searches++;
-    searchNanos += System.nanoTime() - start;
-    return inside;
+    return look;
   }
 
   /** Returns the threads that the operation started and that still run, and others now in it. */

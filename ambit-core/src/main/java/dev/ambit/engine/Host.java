@@ -1,7 +1,7 @@
 package dev.ambit.engine;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine needs from its surroundings, and does differently under the agent. */
@@ -23,8 +23,10 @@ public abstract class Host {
   /** Returns the scope that a thread belongs to. */
   public abstract ScopeState scopeOf(Thread thread);
 
-  /** Returns the threads that are now running in an operation, as far as they can be seen. */
-  public abstract List<Thread> threadsIn(OperationState operation);
+  /** Returns the threads that are now running in each operation, as far as they can be seen. */
+  public Map<OperationState, List<Thread>> threadsByOperation() {
+    return Map.of();
+  }
 
   /** Called before each scope is made. */
   public abstract void prepareForScopes();
@@ -95,11 +97,6 @@ public abstract class Host {
     @Override
     public ScopeState scopeOf(Thread thread) {
       return ScopeState.ROOT;
-    }
-
-    @Override
-    public List<Thread> threadsIn(OperationState operation) {
-      return new ArrayList<>();
     }
 
     @Override

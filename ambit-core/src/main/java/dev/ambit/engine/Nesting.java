@@ -51,9 +51,13 @@ final class Nesting extends Bracket {
       }
       Nesting inner = new Nesting(started, lock);
       inner.outer = around;
-      if (around.cancelled || Objects.requireNonNull(around.operation).isCancelled()) {
+      OperationState enclosing = Objects.requireNonNull(around.operation);
+      if (around.cancelled || enclosing.isCancelled()) {
         inner.cancelled = true;
         started.beginCancelled();
+      }
+      if (enclosing.isAborted()) {
+        started.markAborted();
       }
       join(around.closing.previous, inner);
       join(inner.closing, around.closing);
@@ -95,6 +99,33 @@ final class Nesting extends Bracket {
       }
     }
     return inside;
+  }
+
+  /** Marks the operations inside as aborted. One that already is has marked its own, or will. */
+  void markInsideAborted() {
+    synchronized (lock) {
+      for (Bracket at = next; at != closing && at != null; at = at.next) {
+        if (at instanceof Nesting inner) {
+          OperationState inside = Objects.requireNonNull(inner.operation);
+          if (inside.isAborted()) {
+            at = inner.closing;
+          } else {
+            inside.markAborted();
+          }
+        }
+      }
+    }
+  }
+
+  /** Returns the time to the earliest deadline of the operation and the live ones around it. */
+  long leastNanosLeft() {
+    long least = Long.MAX_VALUE;
+    synchronized (lock) {
+      for (Nesting at = this; at != null && at.operation != null; at = nearestLive(at.outer)) {
+        least = Math.min(least, at.operation.ownNanosLeft());
+      }
+    }
+    return least;
   }
 
   /** Takes the operation out, at its end. */

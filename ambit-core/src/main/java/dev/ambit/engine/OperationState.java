@@ -5,6 +5,8 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
@@ -28,6 +30,10 @@ public final class OperationState {
   private static final VarHandle CANCELLED = handle("cancelled", boolean.class);
   private static final VarHandle TIES = handle("ties", Ties.class);
   private static final VarHandle NESTING = handle("nesting", Nesting.class);
+  private static final VarHandle EXTRAS = handle("extras", Extras.class);
+
+  /** About 146 years: the longest delay that arithmetic on {@code nanoTime} is safe for. */
+  private static final long LONGEST_NANOS = Long.MAX_VALUE / 2;
 
   @SuppressWarnings("UnnecessaryLambda") // One shared object, and no method worth a name.
   private static final Runnable NOTHING = () -> {};
@@ -44,6 +50,10 @@ public final class OperationState {
   private volatile boolean closed;
   private volatile boolean cancelled;
   private volatile @Nullable Ties ties;
+  private volatile @Nullable Extras extras;
+
+  /** Only ever set, by any thread. */
+  private volatile boolean aborted;
 
   /** Null unless it was started inside a live operation, or one was started inside it. */
   private volatile @Nullable Nesting nesting;
@@ -71,9 +81,13 @@ public final class OperationState {
   /** Lets other code find the operation, once its facade is complete. */
   public void start() {
     OperationState outer = scope.operation();
+    boolean shielded = outer != null && Shield.covers(scope);
     scope.assignTo(this);
     leaveRegistry = LiveOperations.add(this);
-    Nesting around = outer == null ? null : outer.nesting();
+    if (outer != null && !outer.tags().isEmpty()) {
+      extras().inheritTags(outer.tags());
+    }
+    Nesting around = outer == null || shielded ? null : outer.nesting();
     if (around != null) {
       nesting = around.add(this);
     }
@@ -87,6 +101,26 @@ public final class OperationState {
   private Ties tiesOr(Ties ifNone) {
     Ties earlier = (Ties) TIES.compareAndExchange(this, (Ties) null, ifNone);
     return earlier == null ? ifNone : earlier;
+  }
+
+  /** Returns the parts that few operations have, which it makes on the first call. */
+  public Extras extras() {
+    Extras known = extras;
+    if (known != null) {
+      return known;
+    }
+    Extras made = new Extras();
+    Extras earlier = (Extras) EXTRAS.compareAndExchange(this, (Extras) null, made);
+    return earlier == null ? made : earlier;
+  }
+
+  @Nullable Extras extrasIfAny() {
+    return extras;
+  }
+
+  public Map<String, String> tags() {
+    Extras known = extras;
+    return known == null ? Map.of() : known.tags();
   }
 
   List<Object> namedHolders() {
@@ -241,6 +275,10 @@ public final class OperationState {
     if (place != null) {
       place.leave();
     }
+    Extras rare = extras;
+    if (rare != null) {
+      rare.removeDeadline();
+    }
     // An interrupt was meant for the work, and not for those who wait for the end.
     boolean interrupted = Thread.interrupted();
     Object saved = Handoff.enterRoot();
@@ -299,6 +337,63 @@ public final class OperationState {
     }
   }
 
+  /** Cancels the operation after a delay, unless it has an earlier deadline or ends first. */
+  public void cancelAfter(long nanos) {
+    extras().runAfter(Math.min(Math.max(nanos, 0), LONGEST_NANOS), this::cancel);
+    if (hasEnded()) {
+      extras().removeDeadline();
+    } else if (nanos <= 0) {
+      cancel();
+    }
+  }
+
+  /** Returns the time to the earliest deadline, its own or an outer one's; or the largest long. */
+  public long nanosLeft() {
+    Nesting place = nesting;
+    return place == null ? ownNanosLeft() : place.leastNanosLeft();
+  }
+
+  long ownNanosLeft() {
+    Extras known = extras;
+    return known == null ? Long.MAX_VALUE : known.nanosLeft();
+  }
+
+  /** Throws if it is cancelled, or is about to be because a deadline has passed. */
+  public void throwIfCancelled() {
+    if (nanosLeft() == 0) {
+      throw new CancellationException("The " + this + " has passed its deadline");
+    }
+    if (isCancelled()) {
+      throw new CancellationException(
+          "The " + this + " was " + (aborted ? "aborted" : "cancelled"));
+    }
+  }
+
+  /** Cancels the operation and those inside it, and stops their work. */
+  public void abort() {
+    if (aborted || !tryHold()) {
+      return;
+    }
+    try {
+      markAborted();
+      Nesting place = nesting;
+      if (place != null) {
+        place.markInsideAborted();
+      }
+      cancel();
+    } finally {
+      release();
+    }
+  }
+
+  void markAborted() {
+    aborted = true;
+  }
+
+  public boolean isAborted() {
+    return aborted;
+  }
+
   /** Cancels an operation that is being started, and so has nobody to tell. */
   void beginCancelled() {
     cancelled = true;
@@ -335,7 +430,7 @@ public final class OperationState {
     actions.forEach(this::runCancelAction);
     for (Object holder : namedHolders()) {
       if (holder instanceof Thread thread) {
-        runCancelAction(thread::interrupt);
+        runCancelAction(() -> extras().interrupt(thread));
       }
     }
   }
@@ -361,7 +456,7 @@ public final class OperationState {
   }
 
   public boolean isCancelled() {
-    return cancelled;
+    return cancelled || aborted;
   }
 
   public boolean isClosed() {

@@ -70,6 +70,8 @@ final class Ties {
     // An interrupt meant for the work would make the resource fail to close.
     boolean interrupted = Thread.interrupted();
     Object saved = Handoff.enter(owner);
+    // A service may hand off work as it closes, and wait for it.
+    Object shield = operation.isAborted() ? Shield.raise() : null;
     try {
       resource.close();
     } catch (Throwable failure) {
@@ -81,6 +83,7 @@ final class Ties {
               + " failed; the others are still closed",
           failure);
     } finally {
+      Shield.lower(shield);
       Handoff.exit(saved);
       if (interrupted) {
         Thread.currentThread().interrupt();

@@ -12,7 +12,9 @@ import dev.ambit.engine.InlineThread;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's surroundings under the agent. The engine finds this class by its name. */
@@ -57,12 +59,13 @@ public final class AgentHost extends Host {
   }
 
   @Override
-  public List<Thread> threadsIn(OperationState operation) {
-    List<Thread> inside = new ArrayList<>();
+  public Map<OperationState, List<Thread>> threadsByOperation() {
+    Map<OperationState, List<Thread>> inside = new IdentityHashMap<>();
     for (Thread thread : AllThreads.list()) {
       ThreadCell cell = ThreadCell.of(thread);
-      if (cell != null && Frame.scopeOf(cell.frame).operation() == operation) {
-        inside.add(thread);
+      OperationState operation = cell == null ? null : Frame.scopeOf(cell.frame).operation();
+      if (operation != null) {
+        inside.computeIfAbsent(operation, first -> new ArrayList<>()).add(thread);
       }
     }
     return inside;

@@ -1,0 +1,83 @@
+package dev.ambit.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of code that its operation's cancellation leaves alone.
+ *
+ * <p>The mark is a task value, so it follows all that the code hands off. It names the operation,
+ * because one that is started inside the shield inherits it and must still be able to abort itself.
+ */
+public final class Shield {
+  private static final Key MARK = new Key(Shield.class);
+
+  private final Extras extras;
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable Binding outerMark;
+  private @Nullable Shield outer;
+
+  /** Whether the thread must be interrupted when it leaves. Guarded by the extras' lock. */
+  boolean owesInterrupt;
+
+  private Shield(Extras extras, @Nullable Binding outerMark) {
+    this.extras = extras;
+    this.outerMark = outerMark;
+  }
+
+  /** Returns whether code in a frame is shielded from the frame's operation. */
+  public static boolean covers(@Nullable Frame frame) {
+    Binding mark = BindingTree.find(Frame.valuesOf(frame), MARK);
+    OperationState operation = mark == null ? null : Frame.scopeOf(frame).operation();
+    return mark != null
+        && operation != null
+        && mark.constant() instanceof Long id
+        && id == operation.extras().id;
+  }
+
+  /** Shields the calling code, and returns what {@link #lower} needs. */
+  public static @Nullable Object raise() {
+    Cell cell = Cell.current();
+    OperationState operation = Frame.scopeOf(cell.frame).operation();
+    if (operation == null || covers(cell.frame)) {
+      return null;
+    }
+    Extras extras = operation.extras();
+    Shield shield = new Shield(extras, BindingTree.find(Frame.valuesOf(cell.frame), MARK));
+    mark(cell, new Binding(MARK, extras.id));
+    synchronized (extras) {
+      shield.outer = extras.setShield(shield.thread, shield);
+      shield.owesInterrupt = operation.isCancelled() && Thread.interrupted();
+    }
+    return shield;
+  }
+
+  /** Undoes a {@link #raise}. */
+  public static void lower(@Nullable Object raised) {
+    if (raised instanceof Shield shield) {
+      mark(Cell.current(), shield.outerMark);
+      synchronized (shield.extras) {
+        shield.extras.setShield(shield.thread, shield.outer);
+        if (shield.owesInterrupt) {
+          shield.extras.interrupt(shield.thread);
+        }
+      }
+    }
+  }
+
+  /** Returns an action that runs the given one shielded. */
+  public static Runnable around(Runnable action) {
+    return () -> {
+      Object raised = raise();
+      try {
+        action.run();
+      } finally {
+        lower(raised);
+      }
+    };
+  }
+
+  private static void mark(Cell cell, @Nullable Binding mark) {
+    Frame frame = cell.frame;
+    cell.frame = Frame.withValues(frame, BindingTree.with(Frame.valuesOf(frame), MARK, mark));
+  }
+}
