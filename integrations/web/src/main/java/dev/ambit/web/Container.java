@@ -1,79 +1,139 @@
 package dev.ambit.web;
 
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletRequestEvent;
-import jakarta.servlet.ServletRequestListener;
-import java.lang.reflect.Method;
-import java.util.function.Consumer;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.Part;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Learns that a failed request is over.
- *
- * <p>After a dispatch fails, the container may or may not dispatch to an error page, and the
- * Servlet API has no event for "there will be none". Tomcat tells request listeners after the error
- * page. Jetty tells them after each dispatch, but has a completion listener of its own. Elsewhere
- * the error page is given a moment to begin.
+ * What the Servlet API leaves open, for one context. This class has the answers that are safe
+ * anywhere, and each subclass knows better for its container. Requests and responses here are the
+ * container's own, without wrappers.
  */
-enum Container {
-  TOMCAT {
-    @Override
-    void closeAfterErrorHandling(Exchange exchange, ServletRequest original) {
-      // Tomcat destroys an async request before its error page. It completes it again afterwards.
-      if (exchange.isAsync()) {
-        super.closeAfterErrorHandling(exchange, original);
-      }
-    }
-  },
+class Container {
+  /** Set once, before the filter's first request. */
+  private boolean filterSeesEveryDispatch;
 
-  JETTY {
-    @Override
-    void closeAfterErrorHandling(Exchange exchange, ServletRequest original) {
-      // By reflection, because Jetty hides its own classes from a web application's class loader.
-      try {
-        Method coreRequest = original.getClass().getMethod("getRequest");
-        Class<?> type = coreRequest.getReturnType();
-        Consumer<Throwable> listener = failure -> exchange.close();
-        type.getMethod("addCompletionListener", type, Consumer.class)
-            .invoke(null, coreRequest.invoke(original), listener);
-      } catch (ReflectiveOperationException otherVersion) {
-        super.closeAfterErrorHandling(exchange, original);
-      }
+  /** Recognises the container of a filter that is starting, and prepares it. */
+  static Container of(FilterConfig filter) {
+    ServletContext context = filter.getServletContext();
+    String type = context.getClass().getName();
+    Container container;
+    if (type.startsWith("org.apache.catalina.")) {
+      container = new TomcatContainer(context);
+    } else if (type.startsWith("org.eclipse.jetty.")) {
+      container = new JettyContainer(context);
+    } else if (type.startsWith("io.undertow.")) {
+      container = new UndertowContainer(context);
+    } else {
+      return new Container();
     }
-  },
-
-  UNKNOWN;
-
-  /** Recognises the container of a context that is starting, and prepares it. */
-  static Container of(ServletContext context) {
-    String name = context.getClass().getName();
-    if (name.startsWith("org.eclipse.jetty.")) {
-      return JETTY;
-    }
-    return name.startsWith("org.apache.catalina.") && listenTo(context) ? TOMCAT : UNKNOWN;
+    container.filterSeesEveryDispatch = container.isMappedEverywhere(context, filter);
+    return container;
   }
 
-  private static boolean listenTo(ServletContext context) {
+  private boolean isMappedEverywhere(ServletContext context, FilterConfig filter) {
+    String name = filter.getFilterName();
     try {
-      context.addListener(new CloseWhenDestroyed());
-      return true;
-    } catch (IllegalStateException | UnsupportedOperationException alreadyStarted) {
+      FilterRegistration registration = context.getFilterRegistration(name);
+      return registration != null
+          && registration.getUrlPatternMappings().contains("/*")
+          && isMapped(name, DispatcherType.FORWARD)
+          && isMapped(name, DispatcherType.INCLUDE);
+    } catch (ReflectiveOperationException | UnsupportedOperationException unknown) {
       return false;
     }
   }
 
-  /** Sees to it that an exchange is closed even if no error page follows. */
-  void closeAfterErrorHandling(Exchange exchange, ServletRequest original) {
-    exchange.closeAfterGrace();
+  /** Whether a filter is known to be mapped to a type of dispatch. */
+  boolean isMapped(String filter, DispatcherType type) throws ReflectiveOperationException {
+    return false;
   }
 
-  private static final class CloseWhenDestroyed implements ServletRequestListener {
-    @Override
-    public void requestDestroyed(ServletRequestEvent event) {
-      Exchange exchange = Exchange.of(event.getServletRequest());
-      if (exchange != null && !exchange.isAsync()) {
-        exchange.close();
-      }
-    }
+  /** Whether every forward and include is known to pass the filter. */
+  final boolean filterSeesEveryDispatch() {
+    return filterSeesEveryDispatch;
+  }
+
+  /** Has the container run an action at the very end of a request, or returns false. */
+  boolean announceEnd(HttpServletRequest request, Runnable action) {
+    return false;
+  }
+
+  /** Whether a request that waits for the container has been dropped without any call. */
+  boolean hasDropped(Exchange exchange) {
+    return exchange.seemsForgotten();
+  }
+
+  /** Returns what tells a request from later ones in the same object; null if there are none. */
+  @Nullable String idOf(HttpServletRequest request) {
+    return request.getRequestId();
+  }
+
+  /** Whether an error page may follow, for an exception or else for the response's status. */
+  boolean mayShowErrorPage(Exchange exchange, @Nullable Throwable thrown) {
+    return true;
+  }
+
+  /** Whether the request has failed, and an unread body is discarded once the dispatch is over. */
+  boolean discardsBody(HttpServletRequest request) {
+    return false;
+  }
+
+  /** Whether {@code startAsync()} takes the filter chain's request and response, not its own. */
+  boolean startsAsyncWithWrappers() {
+    return false;
+  }
+
+  /**
+   * Whether a task of {@code AsyncContext.start} is dropped if the request ends before its turn.
+   */
+  boolean dropsLateTasks() {
+    return false;
+  }
+
+  /** Ends a forward as for a response that has no wrapper, or returns false. */
+  boolean endForward(HttpServletResponse response) {
+    return false;
+  }
+
+  /** Whether {@code getParameter} parses the form when it is asked for a name. */
+  boolean readsBodyToFind(HttpServletRequest request, String name) {
+    return true;
+  }
+
+  /** Returns the values that precede a form's among the parameters, given the client's query. */
+  Map<String, ? extends Collection<String>> parametersBeforeForm(
+      HttpServletRequest request, @Nullable String query) {
+    return Decoding.queryAsFarAsValid(query);
+  }
+
+  /** Whether a URL-encoded form that names no charset is decoded as ISO-8859-1. */
+  boolean assumesLatin1ForForms() {
+    return false;
+  }
+
+  /** The same for the names of a multipart form's fields and files. */
+  boolean assumesLatin1ForPartNames() {
+    return false;
+  }
+
+  /** Whether a part is in buffers that are taken back after the request, even from a reader. */
+  boolean isInBuffers(HttpServletRequest request, Part part) {
+    return false;
+  }
+
+  /** Throws if the container dropped parameters without an exception. */
+  void requireAllParameters(HttpServletRequest request) {}
+
+  /** Returns an exception that stands for a failure to parse, and gives a 4xx response. */
+  RuntimeException refusalFor(Exception failure) {
+    return failure instanceof RuntimeException own ? own : Refusal.malformed(failure);
   }
 }

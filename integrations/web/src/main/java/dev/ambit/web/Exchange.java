@@ -1,81 +1,99 @@
 package dev.ambit.web;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.ambit.Operation;
 import dev.ambit.Scope;
 import jakarta.servlet.AsyncContext;
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request's operation, from its first dispatch until its response is complete.
+ * Works out when a servlet request is over, and finishes its {@link RequestOperation} then.
  *
- * <p>It lives in a request attribute, so that later dispatches find it. Only the dispatches that
- * the container makes, one at a time, decide anything; a forward or an include just enters the
- * scope. When such a dispatch returns there are three cases. If async mode was ever started, the
- * end is {@code onComplete}; this listener is added last in each cycle, so the application's run
- * before it. If the dispatch failed, an error page may follow, and {@link Container} finds out.
- * Otherwise the response is complete.
+ * <p>Only the dispatches that the container makes, one at a time, decide anything; a forward or an
+ * include just enters the scope. When such a dispatch returns there are three cases. If async mode
+ * was ever started, the end is the last listener's {@code onComplete}. If the dispatch failed, an
+ * error page may follow. Otherwise the response is complete. In the first two cases the exchange
+ * <em>waits</em>, and since containers do drop requests without a word, {@link Container} has a
+ * second way to end the wait.
  *
- * <p>The input is detached wherever the container could next recycle the request, and attached
- * again if another dispatch comes after all.
+ * <p>Later dispatches find the exchange in a table, under the container's own request. A request
+ * attribute would be heard by the application's attribute listeners. A container may reuse that
+ * object, so an exchange that waits also notes the request's id.
  */
-final class Exchange implements AsyncListener {
-  /** Differs between copies of this class, which meet in a dispatch to another application. */
-  private static final String ATTRIBUTE =
-      Exchange.class.getName() + "@" + System.identityHashCode(Exchange.class);
+final class Exchange {
+  private static final Map<ServletRequest, Exchange> OPEN = new ConcurrentHashMap<>();
 
-  private static final long GRACE_SECONDS = 2;
-
-  final Scope scope;
+  final Container container;
+  final RequestOperation work;
   final ServletInput input;
+  final Wrappers wrappers;
 
-  private final Container container;
-  private final Operation operation;
+  /** The container's own objects, under all wrappers. */
+  final HttpServletRequest request;
+
+  final HttpServletResponse response;
 
   // The container orders its own calls; these are volatile for the application's threads.
   private volatile boolean dispatching;
-  private volatile boolean closed;
-  private volatile boolean completed;
+  private volatile DispatcherType latestDispatch = DispatcherType.REQUEST;
+  private volatile boolean waited;
+  private volatile boolean endIsAnnounced;
+  private volatile @Nullable String requestId;
+  private volatile Cycle cycle = Cycle.NONE;
+  private volatile @Nullable ScopedAsyncContext async;
 
-  /** Whether {@code sendError} was called, and no error page has begun since. */
-  private volatile boolean errorPageDue;
+  /** Whether listeners have yet to hear of the latest cycle, which may even complete first. */
+  private volatile boolean listenersLag;
 
-  /** The latest async cycle; null if there was none. */
-  private volatile @Nullable ScopedAsyncContext cycle;
+  // What may bring an error page. Both are cleared when one has run.
+  private volatile boolean errorSent;
+  private volatile @Nullable Throwable thrown;
 
-  /** Completes when the container has been silent for too long; cancelled if it speaks. */
-  private volatile @Nullable CompletableFuture<Boolean> grace;
+  private volatile @Nullable Detour detour;
 
-  private Exchange(Container container, HttpServletRequest original) {
+  /** How far the latest async cycle has come. */
+  private enum Cycle {
+    NONE,
+    /** The application is to complete or dispatch it. */
+    OPEN,
+    DISPATCH_DUE,
+    /** Only the container has anything left to do. */
+    SETTLED,
+    COMPLETED
+  }
+
+  /** A thread's stay in the root, on its way from a dispatcher to the filter. */
+  private record Detour(Thread thread, Scope.Entry root) {}
+
+  private Exchange(Container container, HttpServletRequest request, HttpServletResponse response) {
     this.container = container;
-    String name = original.getMethod() + " " + withoutPathParameters(original.getRequestURI());
-    operation = Scope.getRootScope().call(() -> Operation.start(name));
-    scope = operation.scope();
-    input = new ServletInput(original, operation);
-    scope.run(() -> RequestInput.setCurrent(input.view()));
+    this.request = request;
+    this.response = response;
+    String name = request.getMethod() + " " + withoutPathParameters(request.getRequestURI());
+    wrappers = new Wrappers(this);
+    work = new RequestOperation(name, this::letGo);
+    try {
+      input = new ServletInput(container, request, work.operation);
+    } catch (RuntimeException | Error failure) {
+      work.operation.close();
+      throw failure;
+    }
   }
 
   /** Path parameters can hold a session's id. */
   private static String withoutPathParameters(String path) {
     return path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
-  }
-
-  static @Nullable Exchange of(ServletRequest request) {
-    return (Exchange) request.getAttribute(ATTRIBUTE);
   }
 
   /** Runs a filter chain in its request's operation, which is started if need be. */
@@ -85,174 +103,297 @@ final class Exchange implements AsyncListener {
       HttpServletResponse response,
       FilterChain chain)
       throws IOException, ServletException {
-    Exchange exchange = of(request);
     DispatcherType type = request.getDispatcherType();
     boolean nested = type == DispatcherType.FORWARD || type == DispatcherType.INCLUDE;
-    if (exchange == null || exchange.closed) {
-      exchange = new Exchange(container, unwrap(request));
-      request.setAttribute(ATTRIBUTE, exchange);
-    } else if (nested || exchange.dispatching) {
-      exchange.runInScope(request, response, chain);
-      return;
+    HttpServletRequest original = Wrappers.innermost(request);
+    Exchange known = OPEN.get(original);
+    if (known != null
+        && !known.dispatching
+        && (type == DispatcherType.REQUEST || !known.hasItsRequest())) {
+      known.work.finish();
+      known = null;
     }
-    exchange.runOutermost(request, response, chain);
+    if (known == null && nested && isInAnOpenExchange()) {
+      // Jetty makes a new request for a dispatch to another context.
+      chain.doFilter(request, response);
+    } else if (known == null) {
+      Exchange begun = new Exchange(container, original, Wrappers.innermost(response));
+      OPEN.put(original, begun);
+      begun.runOutermost(request, response, chain, true);
+    } else if (nested || known.dispatching) {
+      known.endDetour();
+      known.runNested(request, response, chain, type == DispatcherType.FORWARD);
+    } else {
+      known.runOutermost(request, response, chain, false);
+    }
   }
 
-  /** Returns the container's own request, which no dispatch has altered. */
-  private static HttpServletRequest unwrap(HttpServletRequest request) {
-    HttpServletRequest inner = request;
-    while (inner instanceof ServletRequestWrapper wrapper
-        && wrapper.getRequest() instanceof HttpServletRequest next) {
-      inner = next;
+  private static boolean isInAnOpenExchange() {
+    Operation current = Operation.getCurrent().orElse(null);
+    return current != null
+        && OPEN.values().stream().anyMatch(open -> open.work.operation == current);
+  }
+
+  /** Takes a container's word that no error page follows a request's dispatches. */
+  static void dispatchesEnded(ServletRequest original) {
+    Exchange exchange = OPEN.get(original);
+    if (exchange != null && exchange.cycle == Cycle.NONE) {
+      exchange.work.finish();
     }
-    return inner;
+  }
+
+  private void runNested(
+      ServletRequest request, ServletResponse response, FilterChain chain, boolean forward) {
+    ServletRequest scopedRequest = wrappers.forDispatch(request);
+    ServletResponse scopedResponse = wrappers.forDispatch(response);
+    work.call(() -> chain.doFilter(scopedRequest, scopedResponse));
+    if (forward && response instanceof ScopedResponse bare && !request.isAsyncStarted()) {
+      bare.forwardReturned();
+    }
   }
 
   private void runOutermost(
-      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      HttpServletRequest outerRequest,
+      HttpServletResponse outerResponse,
+      FilterChain chain,
+      boolean first)
       throws IOException, ServletException {
-    HttpServletRequest original = unwrap(request);
-    boolean errorPage = request.getDispatcherType() == DispatcherType.ERROR;
-    ScopedAsyncContext cycleBefore = cycle;
-    errorPageDue = false;
-    cancelGrace();
-    input.attach(original);
+    boolean completedBefore = cycle == Cycle.COMPLETED;
+    latestDispatch = outerRequest.getDispatcherType();
     dispatching = true;
-    boolean failed = true;
     try {
-      runInScope(request, response, chain);
-      failed = response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST;
-    } catch (IOException | ServletException | RuntimeException failure) {
-      if (!input.answerIfRefused(failure, response)) {
+      if (cycle == Cycle.DISPATCH_DUE) {
+        cycle = Cycle.SETTLED;
+      }
+      input.form.attach(request, this::hasItsBody);
+      ServletRequest scopedRequest = wrappers.forDispatch(outerRequest);
+      ServletResponse scopedResponse = wrappers.forDispatch(outerResponse);
+      work.call(
+          () -> {
+            if (first) {
+              RequestInput.setCurrent(input.view);
+            }
+            chain.doFilter(scopedRequest, scopedResponse);
+          });
+    } catch (Throwable failure) {
+      thrown = failure;
+      if (!input.answerIfRefused(failure, (HttpServletResponse) wrappers.around(outerResponse))) {
         throw failure;
       }
+      thrown = null;
     } finally {
-      dispatching = false;
-      if (cycle == null && original.isAsyncStarted()) {
-        beginCycle(original.getAsyncContext());
-      }
-      ScopedAsyncContext latest = cycle;
-      if (latest != null && latest != cycleBefore) {
-        latest.delegate.addListener(this);
-      } else {
-        afterLastDispatch(original, failed && !errorPage);
+      boolean waiting = false;
+      try {
+        waiting = waitIfMoreMayCome();
+      } finally {
+        dispatching = false;
+        if (!waiting) {
+          work.finish();
+        } else if (cycle == Cycle.COMPLETED && !completedBefore) {
+          // Another thread may have completed it just now, and left the rest to this one.
+          cycleCompleted();
+        }
       }
     }
   }
 
-  private void afterLastDispatch(HttpServletRequest original, boolean errorPageMayFollow) {
-    input.keepBodyIfHeld();
-    if (isAsync() && !completed) {
-      return;
+  private boolean waitIfMoreMayCome() {
+    boolean errorPage = latestDispatch == DispatcherType.ERROR;
+    if (errorPage) {
+      errorSent = false;
+      thrown = null;
+    }
+    if (cycle == Cycle.NONE && request.isAsyncStarted()) {
+      // The application went round the wrapper.
+      cycleBegan(request.getAsyncContext());
+    }
+    ScopedAsyncContext context = async;
+    if (context != null && cycle == Cycle.COMPLETED && context.hasListeners()) {
+      // After an error page that came late, Tomcat and Undertow may call the listeners again.
+      input.detach();
+      return true;
+    }
+    if (context != null && cycle != Cycle.COMPLETED) {
+      if (cycle == Cycle.SETTLED) {
+        input.detach();
+      }
+      listenTo(context);
+      return true;
+    }
+    return !errorPage && (hasFailed() || showsAnError()) && waitForErrorPage();
+  }
+
+  private boolean hasFailed() {
+    return errorSent || thrown != null;
+  }
+
+  /** The container can raise an error of its own, which passes no wrapper. */
+  private boolean showsAnError() {
+    return response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST
+        || (async != null && request.getAttribute(RequestDispatcher.ERROR_EXCEPTION) != null);
+  }
+
+  private boolean waitForErrorPage() {
+    if (!container.mayShowErrorPage(this, thrown)) {
+      return false;
     }
     input.detach();
-    if (errorPageMayFollow) {
-      container.closeAfterErrorHandling(this, original);
-    } else {
-      close();
+    beginWaiting();
+    return true;
+  }
+
+  private void beginWaiting() {
+    if (!waited) {
+      waited = true;
+      input.keepHead();
+      requestId = container.idOf(request);
+      endIsAnnounced = container.announceEnd(request, work::finish);
+      if (!endIsAnnounced) {
+        work.finishWhen(() -> !dispatching && container.hasDropped(this));
+      }
     }
   }
 
-  private void runInScope(ServletRequest request, ServletResponse response, FilterChain chain)
-      throws IOException, ServletException {
+  /** Whether the container's object still stands for this request. */
+  boolean hasItsRequest() {
+    String id = requestId;
     try {
-      scope.call(
-          () -> {
-            chain.doFilter(ScopedRequest.wrap(request, this), ScopedResponse.wrap(response, this));
-            return true;
-          });
-    } catch (IOException | ServletException | RuntimeException declared) {
-      throw declared;
-    } catch (Exception undeclared) {
-      throw new ServletException(undeclared);
+      return id == null || Objects.equals(id, container.idOf(request));
+    } catch (RuntimeException recycled) {
+      return false;
     }
   }
 
-  /** Notes that the application has started async mode, and returns the context to give it. */
-  ScopedAsyncContext beginCycle(AsyncContext context) {
-    ScopedAsyncContext begun = new ScopedAsyncContext(context, this);
-    cycle = begun;
-    return begun;
+  private boolean hasItsBody() {
+    boolean inTime = dispatching && latestDispatch != DispatcherType.ERROR;
+    return hasItsRequest() && (inTime || !container.discardsBody(request));
   }
 
-  /** Returns the application's view of the container's context. */
-  AsyncContext viewOf(AsyncContext context) {
-    ScopedAsyncContext latest = cycle;
-    return latest != null && latest.delegate.equals(context)
+  /** Whether the application has done its part, and the container has long been silent. */
+  boolean seemsForgotten() {
+    Cycle latest = cycle;
+    return latest != Cycle.OPEN && latest != Cycle.DISPATCH_DUE && work.hasLongBeenQuiet();
+  }
+
+  /** Whether only the application can end the cycle, and has long been silent. */
+  boolean waitsWithoutTimeout() {
+    ScopedAsyncContext context = async;
+    return cycle == Cycle.OPEN
+        && work.hasLongBeenQuiet()
+        && context != null
+        && context.getTimeout() <= 0;
+  }
+
+  boolean isOwedACall() {
+    return cycle != Cycle.COMPLETED || hasFailed();
+  }
+
+  private void letGo() {
+    OPEN.remove(request, this);
+    input.detach();
+  }
+
+  /**
+   * Runs a dispatcher. The container may first initialise a lazy servlet, which is everyone's, so
+   * the thread is in the root until the dispatch reaches the filter.
+   */
+  void throughTheRoot(Dispatch dispatch) throws IOException, ServletException {
+    try (Scope.Entry root = Scope.getRootScope().enter()) {
+      detour = new Detour(Thread.currentThread(), root);
+      dispatch.run();
+    } finally {
+      detour = null;
+    }
+  }
+
+  interface Dispatch {
+    void run() throws IOException, ServletException;
+  }
+
+  private void endDetour() {
+    Detour current = detour;
+    if (current != null && current.thread == Thread.currentThread()) {
+      detour = null;
+      // Unlike entering the scope anew, this lets caller and target share their task values.
+      current.root.close();
+    }
+  }
+
+  /** Returns the application's view of one of the container's contexts. */
+  ScopedAsyncContext viewOf(AsyncContext context) {
+    ScopedAsyncContext latest = async;
+    return latest != null && latest.delegate == context
         ? latest
         : new ScopedAsyncContext(context, this);
   }
 
-  boolean isAsync() {
-    return cycle != null;
+  boolean isLatest(ScopedAsyncContext context) {
+    return async == context;
+  }
+
+  boolean isDispatching() {
+    return dispatching;
+  }
+
+  ScopedAsyncContext cycleBegan(AsyncContext context) {
+    ScopedAsyncContext view = viewOf(context);
+    ScopedAsyncContext before = async;
+    if (before != null && before != view && before.hasListeners()) {
+      listenersLag = true;
+    }
+    async = view;
+    cycle = Cycle.OPEN;
+    beginWaiting();
+    listenTo(view);
+    return view;
+  }
+
+  private void listenTo(ScopedAsyncContext context) {
+    if (!endIsAnnounced) {
+      context.listenLast();
+    }
+  }
+
+  void dispatchRequested() {
+    if (cycle != Cycle.COMPLETED) {
+      cycle = Cycle.DISPATCH_DUE;
+    }
+  }
+
+  /** The container is about to end the cycle, unless a dispatch is due. */
+  void cycleSettled() {
+    if (cycle == Cycle.OPEN) {
+      cycle = Cycle.SETTLED;
+      input.form.bodyIsLost();
+    }
+  }
+
+  void cycleCompleted() {
+    // Right after an async dispatch, Tomcat completes first and only then deals with an error.
+    boolean early = cycle != Cycle.COMPLETED && latestDispatch == DispatcherType.ASYNC;
+    cycle = Cycle.COMPLETED;
+    if (dispatching || endIsAnnounced) {
+      return;
+    }
+    if ((hasFailed() || (early && showsAnError())) && waitForErrorPage()) {
+      return;
+    }
+    if (listenersLag) {
+      input.detach();
+    } else {
+      work.finish();
+    }
+  }
+
+  void earlierListenersCaughtUp() {
+    listenersLag = false;
   }
 
   void errorSent() {
-    errorPageDue = true;
+    errorSent = true;
   }
 
-  void close() {
-    closed = true;
-    cancelGrace();
-    operation.close();
-  }
-
-  /** Closes in a moment, unless the container dispatches or completes the request before that. */
-  void closeAfterGrace() {
-    cancelGrace();
-    CompletableFuture<Boolean> silence = new CompletableFuture<>();
-    grace = silence;
-    try (Scope.Entry root = Scope.getRootScope().enter()) {
-      Future<?> unused =
-          silence.completeOnTimeout(true, GRACE_SECONDS, SECONDS).thenRunAsync(this::close);
-    }
-  }
-
-  private void cancelGrace() {
-    CompletableFuture<Boolean> silence = grace;
-    if (silence != null) {
-      silence.cancel(false);
-    }
-  }
-
-  private boolean isDispatchDue() {
-    ScopedAsyncContext latest = cycle;
-    return latest != null && latest.isDispatched();
-  }
-
-  @Override
-  public void onStartAsync(AsyncEvent event) {
-    if (!dispatching) {
-      // The filter is not mapped to this dispatch, so nothing else will listen to the new cycle.
-      event.getAsyncContext().addListener(this);
-    }
-  }
-
-  @Override
-  public void onTimeout(AsyncEvent event) {
-    if (!isDispatchDue()) {
-      input.keepBodyIfHeld();
-    }
-  }
-
-  @Override
-  public void onError(AsyncEvent event) {
-    onTimeout(event);
-    // If the dispatch that started async mode throws, Tomcat 10 never calls onComplete.
-    if (container != Container.JETTY && !isDispatchDue()) {
-      input.detach();
-      closeAfterGrace();
-    }
-  }
-
-  @Override
-  public void onComplete(AsyncEvent event) {
-    completed = true;
-    HttpServletRequest original = input.detach();
-    if (errorPageDue && original != null) {
-      container.closeAfterErrorHandling(this, original);
-    } else {
-      close();
-    }
+  boolean wasErrorSent() {
+    return errorSent;
   }
 }

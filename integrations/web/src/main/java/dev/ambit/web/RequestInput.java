@@ -23,13 +23,15 @@ import java.util.function.Supplier;
  *
  * <h2>On a servlet container</h2>
  *
- * The container parses each part at its first use, within its own limits. If it refuses, its
- * unchecked exception is thrown here, and gives a 4xx response unless the application catches it.
+ * Only {@link #form()}, {@link #files()} and {@link #merged()} read the body, and only one that is
+ * a form. The container parses it, within its own limits. They find nothing in a body that the
+ * application has begun to read itself. A form that was parsed before the response, for them or for
+ * {@code getParameter} or {@code getParts}, is kept. One that nobody asked for is never read, and
+ * those three then throw {@link IllegalStateException}.
  *
- * <p>Only {@link #form()}, {@link #files()} and {@link #merged()} read the body, and only one that
- * is a form. They find nothing in a body that the application has begun to read itself. A form that
- * nobody has read when the response completes is read then, if work still holds the operation.
- * Otherwise those three throw {@link IllegalStateException} from then on.
+ * <p>The query is decoded as UTF-8. So is a form, unless the client, the context or the application
+ * names a charset. Input that is malformed or too large throws an unchecked exception from the
+ * method that needs it, which gives a 4xx response unless the application catches it.
  */
 public final class RequestInput {
   private static final ScopeLocal<RequestInput> CURRENT = ScopeLocal.inheritable();

@@ -27,13 +27,14 @@ import java.util.EnumSet;
  * after the application's {@code onComplete} listeners. Background work then holds it until it is
  * done. A timeout or a client that goes away completes the response, and cancels nothing.
  *
- * <p>A form is decoded as UTF-8 unless the client, the context or the application names a charset.
+ * <p>The filter changes no response. It neither reads nor waits for a body that nobody asked for,
+ * and leaves the request's charset and attributes alone.
  *
  * <p>The filter must come first, support async and be mapped to every dispatcher type, as {@link
  * #install} arranges. Meeting it twice in one chain does no harm.
  */
 public final class ScopeFilter implements Filter {
-  private volatile Container container = Container.UNKNOWN;
+  private volatile Container container = new Container();
 
   /** Creates the filter, for a container or a framework that registers it. */
   public ScopeFilter() {}
@@ -55,7 +56,7 @@ public final class ScopeFilter implements Filter {
 
   @Override
   public void init(FilterConfig config) {
-    container = Container.of(config.getServletContext());
+    container = Container.of(config);
   }
 
   @Override

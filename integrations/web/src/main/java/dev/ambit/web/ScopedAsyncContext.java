@@ -10,39 +10,78 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
-import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One async cycle, whose tasks and listeners run in the request's scope. Completing and dispatching
+ * An async context whose tasks and listeners run in the request's scope. Completing and dispatching
  * happen in the root: the container's task that they cause may go on to serve the next request.
+ *
+ * <p>The exchange must hear of each event after the application has, so whichever listener was
+ * added last passes the events on.
  */
 final class ScopedAsyncContext implements AsyncContext {
   final AsyncContext delegate;
   private final Exchange exchange;
-  private volatile boolean dispatched;
+  private volatile @Nullable Listener last;
+  private volatile boolean hasListeners;
 
   ScopedAsyncContext(AsyncContext delegate, Exchange exchange) {
     this.delegate = delegate;
     this.exchange = exchange;
   }
 
-  boolean isDispatched() {
-    return dispatched;
+  /** Listens after all listeners so far, even those that were added to the container's context. */
+  void listenLast() {
+    try {
+      add(null, delegate::addListener);
+    } catch (IllegalStateException over) {
+      // An earlier listener, or the container's own watch, ends the exchange.
+    }
+  }
+
+  @Override
+  public void addListener(AsyncListener listener) {
+    add(new Application(listener, exchange.work.caller()), delegate::addListener);
+  }
+
+  @Override
+  public void addListener(
+      AsyncListener listener, ServletRequest request, ServletResponse response) {
+    add(
+        new Application(listener, exchange.work.caller()),
+        scoped -> delegate.addListener(scoped, request, response));
+  }
+
+  private void add(@Nullable Application application, Consumer<AsyncListener> registration) {
+    Listener listener = new Listener(application);
+    registration.accept(listener);
+    last = listener;
+    if (application != null) {
+      hasListeners = true;
+    }
+  }
+
+  /** Whether the application has ever added a listener. */
+  boolean hasListeners() {
+    return hasListeners;
   }
 
   @Override
   public ServletRequest getRequest() {
-    return ScopedRequest.wrap(delegate.getRequest(), exchange);
+    return exchange.wrappers.around(delegate.getRequest());
   }
 
   @Override
   public ServletResponse getResponse() {
-    return ScopedResponse.wrap(delegate.getResponse(), exchange);
+    return exchange.wrappers.around(delegate.getResponse());
   }
 
   @Override
   public boolean hasOriginalRequestAndResponse() {
-    return delegate.hasOriginalRequestAndResponse();
+    return delegate.hasOriginalRequestAndResponse()
+        || (exchange.container.startsAsyncWithWrappers()
+            && exchange.wrappers.areOriginal(getRequest(), getResponse()));
   }
 
   @Override
@@ -61,30 +100,24 @@ final class ScopedAsyncContext implements AsyncContext {
   }
 
   private void dispatchBy(Runnable call) {
-    dispatched = true;
+    exchange.dispatchRequested();
     Scope.getRootScope().run(call);
   }
 
   @Override
   public void complete() {
-    exchange.input.keepBodyIfHeld();
+    exchange.input.form.giveUpBody();
+    exchange.cycleSettled();
     Scope.getRootScope().run(delegate::complete);
   }
 
   @Override
   public void start(Runnable task) {
-    delegate.start(exchange.scope.bind(task));
-  }
-
-  @Override
-  public void addListener(AsyncListener listener) {
-    delegate.addListener(new Listener(listener, exchange));
-  }
-
-  @Override
-  public void addListener(
-      AsyncListener listener, ServletRequest request, ServletResponse response) {
-    delegate.addListener(new Listener(listener, exchange), request, response);
+    if (exchange.container.dropsLateTasks()) {
+      delegate.start(exchange.work.scope.bind(task));
+    } else {
+      exchange.work.submit(task, delegate::start);
+    }
   }
 
   @Override
@@ -102,42 +135,74 @@ final class ScopedAsyncContext implements AsyncContext {
     return delegate.getTimeout();
   }
 
-  private static final class Listener implements AsyncListener {
-    private final AsyncListener listener;
-    private final Exchange exchange;
-    private final Callbacks callbacks;
+  private record Application(AsyncListener listener, RequestOperation.Caller caller) {
+    Application {
+      requireNonNull(listener, "listener");
+    }
+  }
 
-    Listener(AsyncListener listener, Exchange exchange) {
-      this.listener = requireNonNull(listener, "listener");
-      this.exchange = exchange;
-      this.callbacks = new Callbacks(exchange.scope);
+  private interface Notification {
+    void send(AsyncListener listener, AsyncEvent event) throws Exception;
+  }
+
+  private final class Listener implements AsyncListener {
+    private final @Nullable Application application;
+
+    Listener(@Nullable Application application) {
+      this.application = application;
     }
 
     @Override
-    public void onStartAsync(AsyncEvent event) throws IOException {
-      callbacks.call(() -> listener.onStartAsync(scoped(event)));
+    public void onStartAsync(AsyncEvent event) {
+      pass(
+          AsyncListener::onStartAsync,
+          event,
+          () -> {
+            if (!exchange.isDispatching()) {
+              // The filter is not mapped to this dispatch, so nothing else hears of the new cycle.
+              exchange.cycleBegan(event.getAsyncContext());
+            }
+          });
+      if (last == this && !exchange.isLatest(ScopedAsyncContext.this)) {
+        exchange.earlierListenersCaughtUp();
+      }
     }
 
     @Override
-    public void onTimeout(AsyncEvent event) throws IOException {
-      callbacks.call(() -> listener.onTimeout(scoped(event)));
+    public void onTimeout(AsyncEvent event) {
+      pass(AsyncListener::onTimeout, event, exchange::cycleSettled);
     }
 
     @Override
-    public void onError(AsyncEvent event) throws IOException {
-      callbacks.call(() -> listener.onError(scoped(event)));
+    public void onError(AsyncEvent event) {
+      pass(AsyncListener::onError, event, exchange::cycleSettled);
     }
 
     @Override
-    public void onComplete(AsyncEvent event) throws IOException {
-      callbacks.call(() -> listener.onComplete(scoped(event)));
+    public void onComplete(AsyncEvent event) {
+      pass(AsyncListener::onComplete, event, exchange::cycleCompleted);
+    }
+
+    private void pass(Notification notification, AsyncEvent event, Runnable ifLast) {
+      boolean isLast = last == this && exchange.isLatest(ScopedAsyncContext.this);
+      try {
+        if (application != null) {
+          AsyncListener listener = application.listener;
+          application.caller.call(() -> notification.send(listener, scoped(event)));
+        }
+      } finally {
+        if (isLast) {
+          ifLast.run();
+        }
+      }
     }
 
     private AsyncEvent scoped(AsyncEvent event) {
+      AsyncContext context = event.getAsyncContext();
       return new AsyncEvent(
-          exchange.viewOf(event.getAsyncContext()),
-          event.getSuppliedRequest(),
-          event.getSuppliedResponse(),
+          context == delegate ? ScopedAsyncContext.this : exchange.viewOf(context),
+          exchange.wrappers.around(event.getSuppliedRequest()),
+          exchange.wrappers.around(event.getSuppliedResponse()),
           event.getThrowable());
     }
   }

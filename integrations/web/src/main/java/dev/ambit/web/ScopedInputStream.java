@@ -2,7 +2,6 @@ package dev.ambit.web;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.Scope;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import java.io.IOException;
@@ -11,11 +10,11 @@ import java.nio.ByteBuffer;
 /** A request's body, whose listener runs in the request's scope. */
 final class ScopedInputStream extends ServletInputStream {
   private final ServletInputStream delegate;
-  private final Scope scope;
+  private final RequestOperation work;
 
-  ScopedInputStream(ServletInputStream delegate, Scope scope) {
+  ScopedInputStream(ServletInputStream delegate, RequestOperation work) {
     this.delegate = delegate;
-    this.scope = scope;
+    this.work = work;
   }
 
   boolean wraps(ServletInputStream stream) {
@@ -24,8 +23,7 @@ final class ScopedInputStream extends ServletInputStream {
 
   @Override
   public void setReadListener(ReadListener listener) {
-    delegate.setReadListener(
-        new Listener(requireNonNull(listener, "listener"), new Callbacks(scope)));
+    delegate.setReadListener(new Listener(requireNonNull(listener, "listener"), work.caller()));
   }
 
   @Override
@@ -68,20 +66,21 @@ final class ScopedInputStream extends ServletInputStream {
     delegate.close();
   }
 
-  private record Listener(ReadListener listener, Callbacks callbacks) implements ReadListener {
+  private record Listener(ReadListener listener, RequestOperation.Caller caller)
+      implements ReadListener {
     @Override
-    public void onDataAvailable() throws IOException {
-      callbacks.call(listener::onDataAvailable);
+    public void onDataAvailable() {
+      caller.call(listener::onDataAvailable);
     }
 
     @Override
-    public void onAllDataRead() throws IOException {
-      callbacks.call(listener::onAllDataRead);
+    public void onAllDataRead() {
+      caller.call(listener::onAllDataRead);
     }
 
     @Override
     public void onError(Throwable failure) {
-      callbacks.run(() -> listener.onError(failure));
+      caller.call(() -> listener.onError(failure));
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.ambit.web;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.Scope;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
@@ -12,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** A response's body, whose listener runs in the request's scope. */
 final class ScopedOutputStream extends ServletOutputStream {
   private final ServletOutputStream delegate;
-  private final Scope scope;
+  private final RequestOperation work;
 
-  ScopedOutputStream(ServletOutputStream delegate, Scope scope) {
+  ScopedOutputStream(ServletOutputStream delegate, RequestOperation work) {
     this.delegate = delegate;
-    this.scope = scope;
+    this.work = work;
   }
 
   boolean wraps(ServletOutputStream stream) {
@@ -25,8 +24,7 @@ final class ScopedOutputStream extends ServletOutputStream {
 
   @Override
   public void setWriteListener(WriteListener listener) {
-    delegate.setWriteListener(
-        new Listener(requireNonNull(listener, "listener"), new Callbacks(scope)));
+    delegate.setWriteListener(new Listener(requireNonNull(listener, "listener"), work.caller()));
   }
 
   @Override
@@ -70,15 +68,16 @@ final class ScopedOutputStream extends ServletOutputStream {
     delegate.close();
   }
 
-  private record Listener(WriteListener listener, Callbacks callbacks) implements WriteListener {
+  private record Listener(WriteListener listener, RequestOperation.Caller caller)
+      implements WriteListener {
     @Override
-    public void onWritePossible() throws IOException {
-      callbacks.call(listener::onWritePossible);
+    public void onWritePossible() {
+      caller.call(listener::onWritePossible);
     }
 
     @Override
     public void onError(Throwable failure) {
-      callbacks.run(() -> listener.onError(failure));
+      caller.call(() -> listener.onError(failure));
     }
   }
 }

@@ -1,43 +1,53 @@
 package dev.ambit.web;
 
 import jakarta.servlet.ServletOutputStream;
-import jakarta.servlet.ServletResponse;
-import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** The response that the application sees. It hands out a scoped stream, and notes errors. */
 final class ScopedResponse extends HttpServletResponseWrapper {
-  private final Exchange exchange;
-  private @Nullable ScopedOutputStream body;
+  final HttpServletResponse wrapped;
+  final Exchange exchange;
 
-  private ScopedResponse(HttpServletResponse response, Exchange exchange) {
-    super(response);
+  private boolean forwardReturned;
+
+  ScopedResponse(HttpServletResponse wrapped, Exchange exchange) {
+    super(wrapped);
+    this.wrapped = wrapped;
     this.exchange = exchange;
   }
 
-  static ServletResponse wrap(ServletResponse response, Exchange exchange) {
-    for (ServletResponse layer = response;
-        layer instanceof ServletResponseWrapper wrapper;
-        layer = wrapper.getResponse()) {
-      if (layer instanceof ScopedResponse scoped && scoped.exchange == exchange) {
-        return response;
+  /**
+   * Notes that the container is about to end a forward. It ends that of a wrapped response by
+   * closing the writer, which changes the headers, so {@link #getWriter} ends it the usual way.
+   */
+  void forwardReturned() {
+    forwardReturned = wrapped == exchange.response;
+  }
+
+  /** Undoes that for a container that had no need of the writer, before the next dispatch. */
+  void dispatchBegins() {
+    forwardReturned = false;
+  }
+
+  @Override
+  public PrintWriter getWriter() throws IOException {
+    if (forwardReturned) {
+      forwardReturned = false;
+      if (exchange.container.endForward(wrapped)) {
+        return new PrintWriter(Writer.nullWriter());
       }
     }
-    return response instanceof HttpServletResponse http
-        ? new ScopedResponse(http, exchange)
-        : response;
+    return super.getWriter();
   }
 
   @Override
   public ServletOutputStream getOutputStream() throws IOException {
-    ServletOutputStream stream = super.getOutputStream();
-    if (body == null || !body.wraps(stream)) {
-      body = new ScopedOutputStream(stream, exchange.scope);
-    }
-    return body;
+    return exchange.wrappers.around(super.getOutputStream());
   }
 
   @Override

@@ -75,11 +75,15 @@ public final class Upload {
     try {
       return Files.newInputStream(file);
     } catch (NoSuchFileException deleted) {
-      throw new IOException(
-          "This upload was deleted when its operation ended. Keep the operation open for work that"
-              + " outlives it by calling Operation.holdUntil(stage) before the end.",
-          deleted);
+      throw deletedAtTheEnd(deleted);
     }
+  }
+
+  static IOException deletedAtTheEnd(@Nullable Throwable cause) {
+    return new IOException(
+        "This upload was deleted when its operation ended. Keep the operation open for work that"
+            + " outlives it by calling Operation.holdUntil(stage) before the end.",
+        cause);
   }
 
   /** Returns the name that the client gave the file. It is not safe to use as a path. */

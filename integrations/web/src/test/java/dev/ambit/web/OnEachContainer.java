@@ -33,7 +33,7 @@ abstract class OnEachContainer {
   @Parameter String container;
 
   static List<String> containers() {
-    return List.of(System.getProperty("containers", "jetty,tomcat").split(",", -1));
+    return List.of(System.getProperty("containers", "jetty,tomcat,undertow").split(",", -1));
   }
 
   @BeforeParameterizedClassInvocation
@@ -65,7 +65,11 @@ abstract class OnEachContainer {
 
   /** Sends text as it stands, for what a well-behaved client would not send. */
   static Socket sendRaw(String text) throws IOException {
-    Socket socket = new Socket(server.uri("/").getHost(), server.port);
+    return sendRaw(server, text);
+  }
+
+  static Socket sendRaw(TestServer to, String text) throws IOException {
+    Socket socket = new Socket(to.uri("/").getHost(), to.port);
     socket.setSoTimeout(60_000);
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;

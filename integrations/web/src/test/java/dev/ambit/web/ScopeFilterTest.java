@@ -12,19 +12,22 @@ import dev.ambit.testing.Gc;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Proxy;
 import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
@@ -123,15 +126,7 @@ class ScopeFilterTest extends OnEachContainer {
           // Another request, as far as the filter can tell, on a thread that is in this one.
           new ScopeFilter()
               .doFilter(
-                  new HttpServletRequestWrapper(request) {
-                    @Override
-                    public Object getAttribute(String name) {
-                      return null;
-                    }
-
-                    @Override
-                    public void setAttribute(String name, Object value) {}
-                  },
+                  standInFor(request, DispatcherType.REQUEST),
                   response,
                   (inner, unused) ->
                       seen.complete(
@@ -140,6 +135,32 @@ class ScopeFilterTest extends OnEachContainer {
     get("/a");
 
     assertThat(await(seen)).isEqualTo("null false");
+  }
+
+  @Test
+  void keepsTheScopeInADispatchWithARequestOfItsOwn() throws Exception {
+    routeFirstStep(
+        (request, response) ->
+            new ScopeFilter()
+                .doFilter(
+                    standInFor(request, DispatcherType.FORWARD),
+                    response,
+                    (inner, unused) -> step("other context")));
+    get("/a");
+
+    assertThat(stepsAtEnd()).containsExactly("a", "other context", "closed");
+  }
+
+  /** Returns a request that is no wrapper of the given one. */
+  private static HttpServletRequest standInFor(HttpServletRequest request, DispatcherType type) {
+    return (HttpServletRequest)
+        Proxy.newProxyInstance(
+            ScopeFilterTest.class.getClassLoader(),
+            new Class<?>[] {HttpServletRequest.class},
+            (proxy, method, arguments) ->
+                method.getName().equals("getDispatcherType")
+                    ? type
+                    : method.invoke(request, arguments));
   }
 
   @Test
@@ -191,7 +212,7 @@ class ScopeFilterTest extends OnEachContainer {
 
     assertThat(get("/a").statusCode()).isEqualTo(403);
     assertThat(stepsAtEnd()).containsExactly("a", "closed");
-    assertThat(await(closer)).matches("(qtp|http-nio).*");
+    assertThat(await(closer)).matches("(qtp|http-nio|XNIO).*");
   }
 
   @Test
@@ -382,7 +403,11 @@ class ScopeFilterTest extends OnEachContainer {
       assertThat(statusOf(client)).isEqualTo(200);
     }
 
-    assertThat(stepsAtEnd()).containsOnly("a", "write", "failed", "closed").endsWith("closed");
+    // Undertow does not always tell the listener.
+    assertThat(stepsAtEnd())
+        .contains("write", container.equals("undertow") ? "a" : "failed")
+        .isSubsetOf("a", "write", "failed", "closed")
+        .endsWith("closed");
   }
 
   @Test
@@ -398,6 +423,79 @@ class ScopeFilterTest extends OnEachContainer {
     }
 
     assertThat(stepsAtEnd()).containsExactly("a", "closed");
+  }
+
+  /** Tomcat calls no listener for most of these. */
+  @Test
+  void endsEveryAsyncUploadThatItsClientResets() throws Exception {
+    int uploads = 20;
+    CountDownLatch reading = new CountDownLatch(uploads);
+    CountDownLatch ended = new CountDownLatch(uploads);
+    // A server of its own, because Tomcat can blame such an error on a later request.
+    TestServer own = TestServer.start(container, directory);
+    own.route(
+        "/a",
+        (request, response) -> {
+          Operation.getCurrent().orElseThrow().closeAtEnd(ended::countDown);
+          AsyncContext async = request.startAsync();
+          async.setTimeout(0);
+          ServletInputStream body = request.getInputStream();
+          async.start(
+              () -> {
+                try {
+                  reading.countDown();
+                  body.readAllBytes();
+                } catch (IOException reset) {
+                  async.complete();
+                }
+              });
+        });
+    List<Socket> clients = new ArrayList<>();
+    try {
+      for (int i = 0; i < uploads; i++) {
+        clients.add(sendRaw(own, "POST /a HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\nx"));
+      }
+      assertThat(reading.await(30, SECONDS)).isTrue();
+      for (Socket client : clients) {
+        client.setSoLinger(true, 0);
+        client.close();
+      }
+
+      assertThat(ended.await(30, SECONDS)).isTrue();
+    } finally {
+      own.stop();
+    }
+  }
+
+  @Test
+  void handsOutTheSameRequestAndResponseAfterStartAsync() throws Exception {
+    routeFirstStep(
+        (request, response) -> {
+          AsyncContext async = request.startAsync();
+          assertThat(async.getRequest()).isSameAs(request).isSameAs(async.getRequest());
+          assertThat(async.getResponse()).isSameAs(response).isSameAs(async.getResponse());
+          assertThat(async.hasOriginalRequestAndResponse()).isTrue();
+          step("same");
+          async.complete();
+        });
+    get("/a");
+
+    assertThat(stepsAtEnd()).containsExactly("a", "same", "closed");
+  }
+
+  @Test
+  void sharesTaskValuesWithTheTargetOfAnInclude() throws Exception {
+    TaskLocal<String> tag = new TaskLocal<>();
+    server.route("/b", (request, response) -> tag.set(tag.get() + " and target"));
+    routeFirstStep(
+        (request, response) -> {
+          tag.set("caller");
+          request.getRequestDispatcher("/b").include(request, response);
+          step(tag.get());
+        });
+    get("/a");
+
+    assertThat(stepsAtEnd()).containsExactly("a", "caller and target", "closed");
   }
 
   @Test

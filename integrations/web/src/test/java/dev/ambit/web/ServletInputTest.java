@@ -1,5 +1,6 @@
 package dev.ambit.web;
 
+import static dev.ambit.web.RandomRequest.part;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +16,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.Socket;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,10 +54,6 @@ class ServletInputTest extends OnEachContainer {
     background.complete(true);
   }
 
-  private static String part(String disposition, String content) {
-    return "--B\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\n" + content + "\r\n";
-  }
-
   private static HttpRequest.Builder post(String target, String type, String body) {
     return request(target)
         .header("Content-Type", type)
@@ -89,18 +87,21 @@ class ServletInputTest extends OnEachContainer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void deliversRepeatedEmptyAndNonAsciiValues(boolean readInTheRequest) throws Exception {
+  void deliversRepeatedEmptyAndNonAsciiValues(boolean throughTheInput) throws Exception {
     server.route(
         "/a",
         (request, response) -> {
-          if (readInTheRequest) {
-            assertThat(RequestInput.getCurrent().merged()).isNotEmpty();
-          }
+          Map<String, ?> asked =
+              throughTheInput ? RequestInput.getCurrent().merged() : request.getParameterMap();
+          assertThat(asked).isNotEmpty();
           holdForBackgroundWork();
         });
     String target = "/a?x=1&x=2&empty=&bare&gr%C3%B6%C3%9Fe=a+b%2B";
     send(
-        post(target, "Application/X-WWW-Form-Urlencoded", "x=3&x=&%E5%90%8D=%E5%80%A4")
+        post(
+                target,
+                container.equals("undertow") ? FORM : "Application/X-WWW-Form-Urlencoded",
+                "x=3&x=&%E5%90%8D=%E5%80%A4")
             .header("X-Tag", "one")
             .header("x-TAG", "two")
             .header("Cookie", "c=1; c=2; blank="));
@@ -112,7 +113,9 @@ class ServletInputTest extends OnEachContainer {
     assertThat(input.query("bare")).contains("");
     assertThat(input.form()).isEqualTo(Map.of("x", List.of("3", ""), "名", List.of("値")));
     assertThat(input.merged().get("x")).containsExactly("1", "2", "3", "");
-    assertThat(input.cookies()).isEqualTo(Map.of("c", List.of("1", "2"), "blank", List.of("")));
+    // Undertow keeps one cookie of a name.
+    List<String> repeated = container.equals("undertow") ? List.of("2") : List.of("1", "2");
+    assertThat(input.cookies()).isEqualTo(Map.of("c", repeated, "blank", List.of("")));
     assertThat(input.headers().get("X-tAg")).containsExactly("one", "two");
     assertThat(input.files()).isEmpty();
   }
@@ -140,18 +143,119 @@ class ServletInputTest extends OnEachContainer {
     assertThat(input.headers().get("X-TAG")).containsExactly("1", "2");
   }
 
-  @Test
-  void doesNotWaitForAFormThatNothingCanAskFor() throws Exception {
-    server.route("/a", (request, response) -> operation.complete(Operation.getCurrent().get()));
+  /** The control is that the body never comes: any wait for it would outlast the test. */
+  @ParameterizedTest
+  @ValueSource(strings = {"returns", "completes", "dispatches"})
+  void neitherReadsNorAwaitsAFormThatNobodyAskedFor(String handler) throws Exception {
+    server.route("/b", (request, response) -> response.setStatus(401));
+    server.route(
+        "/a",
+        (request, response) -> {
+          holdForBackgroundWork();
+          response.setStatus(401);
+          if (!handler.equals("returns")) {
+            AsyncContext async = request.startAsync();
+            async.start(handler.equals("completes") ? async::complete : () -> async.dispatch("/b"));
+          }
+        });
+    // Tomcat sends 100 Continue before any filter runs.
+    String expect = container.equals("jetty") ? "Expect: 100-continue\r\n" : "";
     String head = "POST /a?q=1 HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\nContent-Type: " + FORM;
-    try (Socket client = sendRaw(head + "\r\n\r\n")) {
-      assertThat(statusOf(client)).isEqualTo(200);
+    try (Socket client = sendRaw(head + "\r\n" + expect + "\r\n")) {
+      assertThat(statusOf(client)).isEqualTo(401);
     }
+    background.complete(true);
     await(await(operation).whenEnded());
     RequestInput input = inputAfterRecycling();
 
     assertThat(input.query("q")).contains("1");
-    assertThatThrownBy(input::form).hasMessageContainingAll("POST /a", "holdUntil");
+    assertThatThrownBy(input::form).hasMessageContainingAll("POST /a", "form() in the request");
+  }
+
+  @Test
+  void leavesTheCharsetOfAFormToTheApplication() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          String form = RequestInput.getCurrent().form("name").orElseThrow();
+          response.setCharacterEncoding("UTF-8");
+          response.getWriter().print(form + " " + request.getCharacterEncoding());
+        });
+    server.route(
+        "/latin",
+        (request, response) -> {
+          response.setCharacterEncoding("UTF-8");
+          response.getWriter().print(request.getParameter("name"));
+        });
+
+    assertThat(send(post("/a", FORM, "name=caf%C3%A9")).body()).isEqualTo("café null");
+    assertThat(send(post("/a", FORM + "; charset=ISO-8859-1", "name=caf%E9")).body())
+        .isEqualToIgnoringCase("café ISO-8859-1");
+    assertThat(rawStatus("/a", FORM, "name=caf%E9")).isEqualTo(400);
+    // Jetty assumes UTF-8 with the filter or without.
+    if (!container.equals("jetty")) {
+      assertThat(send(post("/latin", FORM, "name=caf%E9")).body()).isEqualTo("café");
+    }
+  }
+
+  @Test
+  void servesARequestWhoseCharsetIsUnknown() throws Exception {
+    server.route("/a", (request, response) -> operation.complete(Operation.getCurrent().get()));
+
+    assertThat(rawStatus("/a?q=1", "application/json; charset=utf8mb4", "{}")).isEqualTo(200);
+    await(await(operation).whenEnded());
+    assertThat(inputAfterRecycling().merged("q")).contains("1");
+  }
+
+  @Test
+  void showsTheClientsFormInAForwardThatAddsParameters() throws Exception {
+    server.route(
+        "/a",
+        (request, response) ->
+            request.getRequestDispatcher("/b?f=inner&g=inner").forward(request, response));
+    server.route(
+        "/b", (request, response) -> response.getWriter().print(RequestInput.getCurrent().form()));
+
+    assertThat(send(post("/a?f=query", FORM, "f=form")).body()).isEqualTo("{f=[form]}");
+  }
+
+  @Test
+  void neverShowsAnErrorPageAFormThatTheContainerDiscarded() throws Exception {
+    server.route("/a", (request, response) -> response.sendError(418));
+    server.route(
+        "/error",
+        (request, response) -> {
+          try {
+            response.getWriter().print(RequestInput.getCurrent().form());
+          } catch (IllegalStateException gone) {
+            response.getWriter().print("gone");
+          }
+        });
+
+    assertThat(send(post("/a", FORM, "f=1")).body())
+        .isEqualTo(container.equals("jetty") ? "gone" : "{f=[1]}");
+  }
+
+  @Test
+  void keepsMoreFilesThanItHoldsOpen() throws Exception {
+    server.route(
+        "/a",
+        (request, response) -> {
+          holdForBackgroundWork();
+          assertThat(request.getParts()).hasSize(20);
+        });
+    String file = part("name=\"doc\"; filename=\"f\"", "x".repeat(200));
+    assertThat(send(post("/a", MULTIPART, file.repeat(20) + "--B--\r\n")).statusCode())
+        .isEqualTo(200);
+    RequestInput input = inputAfterRecycling();
+
+    assertThat(copies()).hasSize(4);
+    for (Upload upload : input.files().get("doc")) {
+      assertThat(text(upload)).isEqualTo("x".repeat(200));
+    }
+    background.complete(true);
+    await(await(operation).whenEnded());
+    assertThat(copies()).isEmpty();
   }
 
   @Test
@@ -199,13 +303,21 @@ class ServletInputTest extends OnEachContainer {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ignores", "reads", "deletes", "completes", "dispatches", "fails"})
+  @ValueSource(strings = {"asks", "reads", "deletes", "moves", "completes", "dispatches", "fails"})
   void keepsUploadsUntilTheEnd(String handler) throws Exception {
     server.route(
         "/a",
         (request, response) -> {
           holdForBackgroundWork();
+          if (!List.of("deletes", "moves").contains(handler)) {
+            assertThat(RequestInput.getCurrent().form()).isNotEmpty();
+          }
           switch (handler) {
+            case "moves" -> {
+              Path moved = server.temporary.resolve("moved");
+              request.getPart("doc").write(moved.toString());
+              Files.delete(moved);
+            }
             case "reads" -> {
               assertThat(text(RequestInput.getCurrent().file("doc").get())).isEqualTo(LARGE);
               assertThat(request.getPart("doc").getInputStream()).hasContent(LARGE);
@@ -270,10 +382,13 @@ class ServletInputTest extends OnEachContainer {
               () -> {
                 try {
                   RequestInput input = RequestInput.getCurrent();
-                  assertThat(input.merged().get("id")).containsExactly(id, id);
                   assertThat(input.cookie("id")).contains(id);
+                  assertThat(input.merged().get("id")).containsExactly(id, id);
                 } catch (AssertionError | RuntimeException e) {
-                  faults.add(id + ": " + e);
+                  // The task may ask too late, unless the request itself has asked.
+                  if (Integer.parseInt(id) % 5 == 0 || !e.toString().contains("nobody asked")) {
+                    faults.add(id + ": " + e);
+                  }
                 }
               });
           switch (Integer.parseInt(id) % 5) {
@@ -352,7 +467,10 @@ class ServletInputTest extends OnEachContainer {
     String huge = "x".repeat(TestServer.BODY_LIMIT + 1);
     String hugeFile = part("name=\"f\"; filename=\"f\"", huge) + "--B--\r\n";
 
-    assertThat(rawStatus("/a", FORM, "f=%zz")).as("malformed form").isEqualTo(400);
+    // Undertow's parser skips such a field.
+    assertThat(rawStatus("/a", FORM, "f=%zz"))
+        .as("malformed form")
+        .isEqualTo(container.equals("undertow") ? 200 : 400);
     assertThat(rawStatus("/a?q=%zz", FORM, "f=1")).as("a form's query").isEqualTo(400);
     assertThat(rawStatus("/a?q=%zz", "text/plain", "")).as("query").isEqualTo(400);
     assertThat(rawStatus("/a", MULTIPART, "--B\r\nContent-Disposition: form-data; name=a\r\n\r\nx"))

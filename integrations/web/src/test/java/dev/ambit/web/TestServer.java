@@ -1,38 +1,26 @@
 package dev.ambit.web;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.ServletContext;
-import jakarta.servlet.ServletContextEvent;
-import jakarta.servlet.ServletContextListener;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import org.apache.catalina.Context;
-import org.apache.catalina.startup.Tomcat;
-import org.apache.catalina.util.ServerInfo;
-import org.apache.tomcat.util.descriptor.web.ErrorPage;
-import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
+import java.util.function.Consumer;
 
 /**
- * A real container on loopback. The filter covers {@code /*}; statuses 500 and 418 have the error
- * page {@code /error}, and others have none.
+ * A real container on loopback. Statuses 500 and 418 have the error page {@code /error}, and others
+ * have none. The container's own servlet serves {@code /static/small.txt} and {@code large.txt}.
  */
 abstract class TestServer {
-  static final int BODY_LIMIT = 100_000;
+  static final int BODY_LIMIT = 20_000;
 
   interface Handler {
     void handle(HttpServletRequest request, HttpServletResponse response) throws Exception;
@@ -41,9 +29,53 @@ abstract class TestServer {
   private final Map<String, Handler> routes = new ConcurrentHashMap<>();
   int port;
 
+  /** Where the container, and so Ambit, keeps uploads. */
+  Path temporary;
+
+  Path files;
+
+  /** Whether Tomcat hands out the same object again, so that a stale read sees another client. */
+  boolean reusesRequests;
+
   static TestServer start(String kind, Path directory) throws Exception {
-    return kind.equals("jetty") ? new OnJetty(directory) : new OnTomcat(directory);
+    return start(kind, directory, true, TestServer::installFilter);
   }
+
+  /** Starts a server that has the filter only if the given set-up installs it. */
+  static TestServer start(
+      String kind, Path directory, boolean reusesRequests, Consumer<ServletContext> setUp)
+      throws Exception {
+    TestServer server =
+        switch (kind) {
+          case "jetty" -> new OnJetty();
+          case "tomcat" -> new OnTomcat();
+          case "undertow" -> new OnUndertow();
+          default -> throw new IllegalArgumentException(kind);
+        };
+    server.reusesRequests = reusesRequests;
+    Path home = Files.createTempDirectory(directory, kind);
+    server.temporary = Files.createDirectory(home.resolve("temporary"));
+    server.files = home.resolve("files");
+    // The containers disagree on whether the servlet's own path is part of a file's.
+    for (Path parent : new Path[] {server.files, server.files.resolve("static")}) {
+      Files.createDirectory(parent);
+      writeFile(parent.resolve("small.txt"), 10);
+      writeFile(parent.resolve("large.txt"), 6_000);
+    }
+    server.listen(home, setUp.andThen(server::addRoutes));
+    return server;
+  }
+
+  private static void writeFile(Path file, int lines) throws IOException {
+    Files.writeString(file, "123456789\n".repeat(lines));
+    Files.setLastModifiedTime(file, FileTime.fromMillis(1_700_000_000_000L));
+  }
+
+  static void installFilter(ServletContext context) {
+    ScopeFilter.install(context);
+  }
+
+  abstract void listen(Path home, Consumer<ServletContext> setUp) throws Exception;
 
   abstract void stop() throws Exception;
 
@@ -59,12 +91,11 @@ abstract class TestServer {
     return URI.create("http://127.0.0.1:" + port + target);
   }
 
-  final void configure(ServletContext context, Path directory) {
-    ScopeFilter.install(context);
+  private void addRoutes(ServletContext context) {
     ServletRegistration.Dynamic servlet = context.addServlet("routes", new Router(routes));
     servlet.setAsyncSupported(true);
     servlet.setMultipartConfig(
-        new MultipartConfigElement(directory.toString(), BODY_LIMIT, BODY_LIMIT, 100));
+        new MultipartConfigElement(temporary.toString(), BODY_LIMIT, BODY_LIMIT, 100));
     servlet.addMapping("/*");
   }
 
@@ -77,87 +108,23 @@ abstract class TestServer {
     }
 
     @Override
-    protected void service(HttpServletRequest request, HttpServletResponse response)
-        throws IOException, ServletException {
+    protected void service(HttpServletRequest request, HttpServletResponse response) {
       Object included = request.getAttribute("jakarta.servlet.include.path_info");
       Handler handler = routes.get(included == null ? request.getPathInfo() : (String) included);
+      if (handler != null) {
+        Router.<RuntimeException>callAsKotlinWould(handler, request, response);
+      }
+    }
+
+    /** Lets even an undeclared checked exception reach the container. */
+    @SuppressWarnings("unchecked")
+    private static <X extends Exception> void callAsKotlinWould(
+        Handler handler, HttpServletRequest request, HttpServletResponse response) throws X {
       try {
-        if (handler != null) {
-          handler.handle(request, response);
-        }
-      } catch (IOException | ServletException | RuntimeException e) {
-        throw e;
+        handler.handle(request, response);
       } catch (Exception e) {
-        throw new ServletException(e);
+        throw (X) e;
       }
-    }
-  }
-
-  private static final class OnJetty extends TestServer {
-    private final Server server = new Server();
-
-    OnJetty(Path directory) throws Exception {
-      ServerConnector connector = new ServerConnector(server, 1, 1);
-      connector.setHost("127.0.0.1");
-      server.addConnector(connector);
-      ServletContextHandler context = new ServletContextHandler();
-      context.setTempDirectory(directory.toFile());
-      context.setMaxFormContentSize(BODY_LIMIT);
-      context.addEventListener(
-          new ServletContextListener() {
-            @Override
-            public void contextInitialized(ServletContextEvent event) {
-              configure(event.getServletContext(), directory);
-            }
-          });
-      ErrorPageErrorHandler errors = new ErrorPageErrorHandler();
-      errors.addErrorPage(500, "/error");
-      errors.addErrorPage(418, "/error");
-      context.setErrorHandler(errors);
-      server.setHandler(context);
-      server.start();
-      port = connector.getLocalPort();
-    }
-
-    @Override
-    void stop() throws Exception {
-      server.stop();
-    }
-  }
-
-  private static final class OnTomcat extends TestServer {
-    private static final Logger LOG = Logger.getLogger("org.apache");
-
-    private final Tomcat tomcat = new Tomcat();
-
-    OnTomcat(Path directory) throws Exception {
-      assertThat(ServerInfo.getServerNumber())
-          .startsWith(System.getProperty("tomcat.expected", "11."));
-      LOG.setLevel(Level.OFF);
-      LOG.setUseParentHandlers(false);
-      tomcat.setBaseDir(directory.toString());
-      tomcat.setPort(0);
-      tomcat.getConnector().setProperty("address", "127.0.0.1");
-      tomcat.getConnector().setMaxPostSize(BODY_LIMIT);
-      // The request object really is reused, so a stale read would see another client's data.
-      tomcat.getConnector().setDiscardFacades(false);
-      Context context = tomcat.addContext("", null);
-      context.addServletContainerInitializer(
-          (classes, started) -> configure(started, directory), null);
-      for (int status : new int[] {500, 418}) {
-        ErrorPage page = new ErrorPage();
-        page.setErrorCode(status);
-        page.setLocation("/error");
-        context.addErrorPage(page);
-      }
-      tomcat.start();
-      port = tomcat.getConnector().getLocalPort();
-    }
-
-    @Override
-    void stop() throws Exception {
-      tomcat.stop();
-      tomcat.destroy();
     }
   }
 }

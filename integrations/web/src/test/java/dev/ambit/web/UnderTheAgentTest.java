@@ -4,6 +4,7 @@ import dev.ambit.testing.ForkedTests;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.DynamicNode;
@@ -12,11 +13,12 @@ import org.junit.jupiter.api.TestFactory;
 /** Repeats the other tests, which run without the agent, in JVMs that have it. */
 class UnderTheAgentTest {
   @TestFactory
-  DynamicNode onJetty12AndTomcat11() {
+  DynamicNode onJettyTomcat11AndUndertow() {
     return ForkedTests.run(
-        Jvm.on(Jdk.current()).withAgent(),
+        jvmOn(Jdk.current()),
         ScopeFilterTest.class,
         ServletInputTest.class,
+        DifferentialCases.class,
         RequestInputTest.class,
         NettyGuideTest.class);
   }
@@ -27,11 +29,21 @@ class UnderTheAgentTest {
     classPath.removeIf(entry -> entry.toString().matches(".*(tomcat-embed|jakarta.servlet).*"));
     classPath.add(Path.of("target/legs/tomcat-10.jar"));
     return ForkedTests.run(
-        Jvm.on(Jdk.installed().get(0))
-            .withAgent()
+        jvmOn(Jdk.installed().get(0))
             .classPath(classPath)
             .options("-Dcontainers=tomcat", "-Dtomcat.expected=10.1"),
         ScopeFilterTest.class,
-        ServletInputTest.class);
+        ServletInputTest.class,
+        LazyServletTest.class,
+        DifferentialCases.class);
+  }
+
+  /** Passes on the size and seed of the differential test, and allows it the time. */
+  private static Jvm jvmOn(Jdk jdk) {
+    return Jvm.on(jdk)
+        .withAgent()
+        .options("-Dambit.web.requests=" + DifferentialCases.REQUESTS)
+        .options("-Dambit.web.seed=" + DifferentialCases.SEED)
+        .timeout(Duration.ofMinutes(5).plusMillis(50L * DifferentialCases.REQUESTS));
   }
 }
