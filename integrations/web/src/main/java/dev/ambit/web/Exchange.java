@@ -56,6 +56,8 @@ final class Exchange {
   /** Whether listeners have yet to hear of the latest cycle, which may even complete first. */
   private volatile boolean listenersLag;
 
+  private volatile boolean everThrew;
+
   // What may bring an error page. Both are cleared when one has run.
   private volatile boolean errorSent;
   private volatile @Nullable Throwable thrown;
@@ -177,6 +179,7 @@ final class Exchange {
           });
     } catch (Throwable failure) {
       thrown = failure;
+      everThrew = true;
       if (!input.answerIfRefused(failure, (HttpServletResponse) wrappers.around(outerResponse))) {
         throw failure;
       }
@@ -386,7 +389,8 @@ final class Exchange {
   }
 
   void earlierListenersCaughtUp() {
-    listenersLag = false;
+    // After an exception, Undertow can still complete the earlier cycle at any time.
+    listenersLag = everThrew;
   }
 
   void errorSent() {

@@ -96,6 +96,7 @@ class DifferentialCases {
   private static List<String> problemsOn(String container, Path directory) throws Exception {
     ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
     List<String> problems = new ArrayList<>();
+    int sent = 0;
     int repeated = 0;
     try (TrialServer plain = new TrialServer(container, directory, false);
         TrialServer filtered = new TrialServer(container, directory, true)) {
@@ -104,6 +105,7 @@ class DifferentialCases {
         for (int i = done; i < Math.min(REQUESTS, done + BATCH); i++) {
           open.add(new Comparison(SEED + i));
         }
+        sent += open.size();
         for (int round = 0; round <= REPEATS && !open.isEmpty(); round++) {
           repeated += round == 1 ? open.size() : 0;
           List<Trial> trials = send(open, round == 0 ? 1 : 3, plain, filtered, clients);
@@ -122,7 +124,7 @@ class DifferentialCases {
     }
     System.out.printf(
         "%s: %d requests to each server, %d sent again, %d problems%n",
-        container, REQUESTS, repeated, problems.size());
+        container, sent, repeated, problems.size());
     return problems.stream().limit(10).map(problem -> container + ": " + problem).toList();
   }
 

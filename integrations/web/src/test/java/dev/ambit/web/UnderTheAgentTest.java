@@ -7,13 +7,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 /** Repeats the other tests, which run without the agent, in JVMs that have it. */
 class UnderTheAgentTest {
+  /** Side by side, because both spend much of their time waiting for the containers' timeouts. */
   @TestFactory
-  DynamicNode onJettyTomcat11AndUndertow() {
+  List<DynamicNode> onEachContainer() {
+    CompletableFuture<DynamicNode> second =
+        CompletableFuture.supplyAsync(UnderTheAgentTest::onTomcat10AndTheOldestJdk);
+    return List.of(onJettyTomcat11AndUndertow(), second.join());
+  }
+
+  private static DynamicNode onJettyTomcat11AndUndertow() {
     return ForkedTests.run(
         jvmOn(Jdk.current()),
         ScopeFilterTest.class,
@@ -23,8 +31,7 @@ class UnderTheAgentTest {
         NettyGuideTest.class);
   }
 
-  @TestFactory
-  DynamicNode onTomcat10AndTheOldestJdk() {
+  private static DynamicNode onTomcat10AndTheOldestJdk() {
     List<Path> classPath = new ArrayList<>(Jvm.currentClassPath());
     classPath.removeIf(entry -> entry.toString().matches(".*(tomcat-embed|jakarta.servlet).*"));
     classPath.add(Path.of("target/legs/tomcat-10.jar"));
