@@ -381,7 +381,9 @@ final class Exchange {
     if ((hasFailed() || (early && showsAnError())) && waitForErrorPage()) {
       return;
     }
-    if (listenersLag) {
+    // Undertow calls onError after onComplete if a dispatch completes and then throws.
+    ScopedAsyncContext context = async;
+    if (listenersLag || (thrown != null && context != null && context.hasListeners())) {
       input.detach();
     } else {
       work.finish();

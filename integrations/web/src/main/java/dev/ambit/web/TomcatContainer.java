@@ -11,7 +11,7 @@ import java.util.Arrays;
 /**
  * Tomcat tells request listeners when a synchronous request's error page is done. It can recycle an
  * async request without calling {@code onComplete}, as after some I/O errors, and that shows only
- * in the request's id.
+ * in the request itself.
  */
 final class TomcatContainer extends Container {
   /** Where Tomcat 10 notes why it dropped parameters. Later versions throw instead. */
@@ -54,6 +54,12 @@ final class TomcatContainer extends Container {
   @Override
   boolean hasDropped(Exchange exchange) {
     return !exchange.hasItsRequest();
+  }
+
+  /** Recycling takes the context away at once, and can leave the id for any time. */
+  @Override
+  String idOf(HttpServletRequest request) {
+    return request.getServletContext() == null ? "" : request.getRequestId();
   }
 
   @Override

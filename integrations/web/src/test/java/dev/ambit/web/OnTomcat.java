@@ -34,6 +34,8 @@ final class OnTomcat extends TestServer {
     withoutStacks.setShowReport(false);
     tomcat.getHost().getPipeline().addValve(withoutStacks);
     StandardContext context = (StandardContext) tomcat.addContext("", files.toString());
+    // Tomcat counts the async requests that it dropped as running, and would wait for them.
+    context.setUnloadDelay(0);
     context.setWorkDir(temporary.toString());
     Tomcat.addServlet(context, "static", new DefaultServlet()).addMapping("/static/*");
     context.addServletContainerInitializer((classes, started) -> setUp.accept(started), null);
