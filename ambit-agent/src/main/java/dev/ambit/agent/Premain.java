@@ -42,7 +42,7 @@ public final class Premain {
     if (cause instanceof SecurityException) {
       return "a Security Manager forbids it: "
           + cause.getMessage()
-          + ". Grant java.security.AllPermission to the agent's jar, or run without one";
+          + ". Run without one, or with a policy that grants AllPermission to all code";
     }
     return (cause instanceof IllegalStateException ? cause.getMessage() : cause)
         + ". Use JDK 17, 21 or 25, or a version of Ambit that supports this one";

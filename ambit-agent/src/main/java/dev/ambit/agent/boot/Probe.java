@@ -54,7 +54,9 @@ final class Probe implements Runnable, ThreadFactory {
   }
 
   private ThreadPoolExecutor pool(BlockingQueue<Runnable> queue) {
-    return new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue, this);
+    ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, PATIENCE_SECONDS, TimeUnit.SECONDS, queue, this);
+// A wait with no time limit would initialise ForkJoinPool.
+pool.allowCoreThreadTimeOut(true); return pool;
   }
 
   private void handOff(ScopeState scope, List<ThreadPoolExecutor> pools)
