@@ -1,0 +1,79 @@
+package dev.ambit.agent.rules;
+import java.lang.reflect.Constructor;
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.io.File;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Collections;
+import java.util.stream.Stream;
+import java.io.PrintStream;
+
+import dev.ambit.agent.weave.ClassFile;
+/** Fails the build on a table that names a helper wrongly, or that nothing installs. */
+class TablesTest {
+  private static final Path CLASSES = Path.of("target/classes");
+
+  private static List<Path> files(Path directory, String pattern) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      return files.filter(file -> file.getFileName().toString().matches(pattern)).toList();
+    }
+  }
+
+  static List<Class<?>> tables() throws Exception {
+    List<Class<?>> tables = new ArrayList<>();
+    for (Path file : files(CLASSES, ".*Hooks(\\$\\w+)?\\.class")) {
+      String name = CLASSES.relativize(file).toString().replace(File.separatorChar, '.').replace(".class", "");
+      Class<?> type = Class.forName(name, false, Table.class.getClassLoader());
+      if (Table.class.isAssignableFrom(type)) {
+        tables.add(type);
+      }
+    }
+    return tables;
+  }
+
+  static List<Path> ruleFiles() throws IOException {
+    return files(CLASSES, ".*\\.rules");
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aTableFindsItsHelpersAndFitsThisJdk(Class<?> type) throws Exception {
+    Constructor<?> constructor = Stream.of(type.getDeclaredConstructors()).min(Comparator.comparingInt(Constructor::getParameterCount)).orElseThrow();
+    constructor.setAccessible(true);
+    Object[] arguments = Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
+
+    Table table = (Table) constructor.newInstance(arguments);
+
+    assertThat(table.classes()).isNotEmpty();
+    for (ClassHooks hooks : table.classes()) {
+      ClassFile file = ClassFile.read(null, hooks.name());
+      if (file != null) {
+        hooks.weaverOf(file).weave();
+      }
+    }
+    assertIsUsed(type.getSimpleName());
+  }
+
+  @ParameterizedTest
+  @MethodSource("ruleFiles")
+  void aRuleFileHasNoBadLine(Path file) throws IOException {
+    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), List.of(Verb.values())).classes()).isNotEmpty();
+    assertIsUsed(file.getFileName().toString());
+  }
+
+  private static void assertIsUsed(String name) throws IOException {
+    StringBuilder sources = new StringBuilder();
+    for (Path source : files(Path.of("src/main/java"), ".*\\.java")) {
+      sources.append(Files.readString(source));
+    }
+    Pattern use = Pattern.compile("new (\\w+\\.)?" + name + "\\(|[\"/]" + name + "\"");
+    assertThat(use.matcher(sources).find()).as("Something installs %s", name).isTrue();
+  }
+}

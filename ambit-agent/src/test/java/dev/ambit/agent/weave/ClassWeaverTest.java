@@ -1,0 +1,248 @@
+package dev.ambit.agent.weave;
+import java.util.List;
+import java.lang.reflect.Field;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Locale;
+import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.stream.Stream;
+import java.util.ArrayList;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.ATTACHED;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.field;
+import dev.ambit.agent.weave.Hook.Point;
+import java.lang.reflect.InvocationTargetException;
+import org.assertj.core.api.AbstractThrowableAssert;
+/** Weaves a sample class, has the JVM verify it, and runs it. */
+public class ClassWeaverTest {
+  private static final List<Object> NOTES = new ArrayList<>();
+
+  private final List<Hook> hooks = new ArrayList<>();
+  private final ClassFile file = ClassFile.read(getClass().getClassLoader(), Transformer.nameOf(Sample.class));
+
+  /** What is woven. */
+  public static class Sample {
+    public String name = "first";
+
+    public Sample() { this(1); }
+
+    public Sample(int divisor) { Helper.note("body " + 6 / divisor); }
+
+    public long divide(long number, int by) {
+      if (number == 0) { return -1; }
+      return number / by;
+    }
+
+    public String recover(String text) {
+      try { return text.concat("!"); } catch (NullPointerException e) { return "caught"; }
+    }
+
+    public String rename(String to) { name = to; return name; }
+
+    public static void give(Runnable task) {}
+
+    public static void give(String text) {}
+  }
+
+  /** What the hooks call. */
+  public static final class Helper {
+    private Helper() {}
+
+    public static Object note(Object value) { NOTES.add(value); return value; }
+
+    public static void noteLong(long value) { NOTES.add(value); }
+
+    public static Object enter() { return note("enter"); }
+
+    public static String shout(String text) { return text.toUpperCase(Locale.ROOT); }
+
+    public static boolean isZero(int value) { return value == 0; }
+
+    public static long twice(long value) { return 2 * value; }
+  }
+
+  @BeforeEach
+  void forgetNotes() { NOTES.clear(); }
+
+  private void hook(String method, Point point, String site, Action action) {
+    hooks.add(new Hook(method, point, site, action, null, false));
+  }
+
+  private void around(String method) {
+    hook(method, Point.ENTRY, "", call(Helper.class, "enter").into(SAVED));
+    hook(method, Point.RETURN, "", call(Helper.class, "note", SAVED));
+    hook(method, Point.THROW, "", call(Helper.class, "note", RESULT));
+  }
+
+  private Class<?> woven() {
+    new ClassWeaver(file, hooks).weave();
+    return new ClassLoader(getClass().getClassLoader()) {
+      final Class<?> defined = defineClass(null, file.bytes(), 0, file.bytes().length);
+    }.defined;
+  }
+
+  private static Object invoke(Class<?> type, String name, Object... arguments) throws Throwable {
+    List<Object> before = List.copyOf(NOTES);
+    Object sample = type.getConstructor().newInstance();
+    NOTES.retainAll(before);
+    try {
+      return Stream.of(type.getMethods()).filter(it -> it.getName().equals(name)).findFirst().orElseThrow().invoke(sample, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  private AbstractThrowableAssert<?, ?> assertMisfit() {
+    byte[] before = file.bytes();
+    var failure = assertThatThrownBy(this::woven).isInstanceOf(Misfit.class);
+    assertThat(file.bytes()).isSameAs(before);
+    return failure;
+  }
+
+  @Test
+  void eachWayOutRunsOneExitHook() throws Throwable {
+    around("divide");
+    Class<?> type = woven();
+
+    assertThat(invoke(type, "divide", 0L, 1)).isEqualTo(-1L);
+    assertThat(NOTES).containsExactly("enter", "enter");
+    NOTES.clear();
+    assertThatThrownBy(() -> invoke(type, "divide", 1L, 0)).isSameAs(NOTES.get(1));
+    assertThat(NOTES).hasSize(2);
+  }
+
+  @Test
+  void aMethodsOwnHandlerComesFirst() throws Throwable {
+    around("recover");
+
+    assertThat(invoke(woven(), "recover", new Object[] {null})).isEqualTo("caught");
+    assertThat(NOTES).containsExactly("enter", "enter");
+  }
+
+  @Test
+  void aConstructorIsEnteredOnceAfterItsSuperCall() throws Exception {
+    around("<init>");
+    Class<?> type = woven();
+
+    type.getConstructor().newInstance();
+    assertThat(NOTES).containsExactly("enter", "body 6", "enter");
+    assertThatThrownBy(() -> type.getConstructor(int.class).newInstance(0)).cause().isSameAs(NOTES.get(4));
+  }
+
+  @Test
+  void wideArgumentsAndResultsCanBeReplaced() throws Throwable {
+    hook("divide", Point.ENTRY, "", call(Helper.class, "twice", argument(0)).into(argument(0)));
+    hook("divide", Point.RETURN, "", call(Helper.class, "noteLong", RESULT));
+    hook("divide", Point.RETURN, "", call(Helper.class, "twice", RESULT).into(RESULT));
+
+    assertThat(invoke(woven(), "divide", 9L, 3)).isEqualTo(12L);
+    assertThat(NOTES).containsExactly(6L);
+  }
+
+  @Test
+  void aDivertedMethodDoesNothingElse() throws Throwable {
+    Action condition = call(Helper.class, "isZero", argument(1));
+    hooks.add(new Hook("divide", Point.DIVERT, "", call(Helper.class, "twice", argument(0)), condition, false));
+    Class<?> type = woven();
+
+    assertThat(invoke(type, "divide", 4L, 0)).isEqualTo(8L);
+    assertThat(invoke(type, "divide", 4L, 2)).isEqualTo(2L);
+  }
+
+  @Test
+  void hooksAtACallSeeItsOperands() throws Throwable {
+    hook("recover", Point.BEFORE_CALL, "String.concat", call(Helper.class, "note", callArgument(0)));
+    hook("recover", Point.INSTEAD_OF_CALL, "String.concat", call(Helper.class, "shout", RECEIVER));
+    hook("recover", Point.AFTER_CALL, "String.concat", call(Helper.class, "note", RESULT));
+
+    assertThat(invoke(woven(), "recover", "hey")).isEqualTo("HEY");
+    assertThat(NOTES).containsExactly("!", "HEY");
+  }
+
+  @Test
+  void aHookAtAWriteSeesTheOldValueAndChangesTheNew() throws Throwable {
+    hook("rename", Point.BEFORE_WRITE, ".name", call(Helper.class, "note", field("name")));
+    hook("rename", Point.BEFORE_WRITE, ".name", call(Helper.class, "shout", callArgument(0)).into(callArgument(0)));
+
+    assertThat(invoke(woven(), "rename", "second")).isEqualTo("SECOND");
+    assertThat(NOTES).containsExactly("first");
+  }
+
+  @Test
+  void onlyTheOverloadWithAnInterfaceIsMeant() throws Exception {
+    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.interfaceOf(0)));
+    Class<?> type = woven();
+
+    type.getMethod("give", String.class).invoke(null, "text");
+    type.getMethod("give", Runnable.class).invoke(null, new Object[] {null});
+    assertThat(NOTES).containsExactly(Runnable.class);
+  }
+
+  @Test
+  void theFieldIsAddedOnceHoweverOftenTheClassIsWoven() {
+    hook("rename", Point.ENTRY, "", call(Helper.class, "note", ATTACHED));
+    woven();
+
+    assertThat(woven().getDeclaredFields()).extracting(Field::getName).containsExactly("name", Attachment.FIELD);
+  }
+
+  @Test
+  void anOptionalHookWithNoPlaceLeavesTheFileAlone() {
+    byte[] before = file.bytes();
+    hooks.add(new Hook("div", Point.ENTRY, "", call(Helper.class, "enter"), null, true));
+    woven();
+
+    assertThat(file.bytes()).isSameAs(before);
+  }
+
+  @Test
+  void aMissingCallIsAMisfit() {
+    around("divide");
+    hook("recover", Point.BEFORE_CALL, ".strip", call(Helper.class, "enter"));
+
+    assertMisfit().hasMessageContaining("has no method recover that calls .strip");
+  }
+
+  @Test
+  void aMissingFieldIsAMisfit() {
+    hook("rename", Point.ENTRY, "", call(Helper.class, "note", field("rename")));
+
+    assertMisfit().hasMessageContaining("there is no field rename");
+  }
+
+  @Test
+  void aStaticMethodHasNoThis() {
+    hook("give", Point.ENTRY, "", call(Helper.class, "note", THIS));
+
+    assertMisfit().hasMessageContaining("has no method give");
+  }
+
+  @Test
+  void anOperandOfTheWrongTypeIsAMisfit() {
+    hook("divide", Point.ENTRY, "", call(Helper.class, "twice", argument(1)));
+
+    assertMisfit().hasMessageContaining("int is not the long of twice");
+  }
+
+  @Test
+  void aHelperMustExist() {
+    assertThatThrownBy(() -> call(Helper.class, "not", THIS)).hasMessageContaining("has no public static not");
+    assertThatThrownBy(() -> call(Helper.class, "note")).hasMessageContaining("with 0 parameters");
+  }
+
+  @Test
+  void cluesAreWholeTextsOrTypesInDescriptorsAndMayComeLate() {
+    assertThat(file.has(Clue.anyOf("absent", "caught"))).isTrue();
+    assertThat(file.has(Clue.anyOf("caugh", "aught"))).isFalse();
+    assertThat(file.has(Clue.inDescriptor("java/lang/Runnable"))).isTrue();
+    assertThat(file.has(Clue.inDescriptor("java/lang/NullPointerException"))).isFalse();
+  }
+}
