@@ -1,9 +1,10 @@
 package example.flights;
-import java.util.ArrayList;
-import java.util.Queue;
-import java.util.List;
+
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Queue;
 
 /** A small library that keeps callbacks and tasks in collections of its own. */
 public final class Flights {
@@ -20,12 +21,16 @@ public final class Flights {
     void work();
   }
 
-  public void await(String flight, Listener listener) { listeners.add(listener); }
+  public void await(String flight, Listener listener) {
+    listeners.add(listener);
+  }
 
   /** An overload that a rule about argument 1 does not mean. */
   public void await(String flight, String note) {}
 
-  public boolean forget(Listener listener) { return listeners.remove(listener); }
+  public boolean forget(Listener listener) {
+    return listeners.remove(listener);
+  }
 
   public void land(String flight) throws IOException {
     for (Listener listener : listeners) {
@@ -33,7 +38,9 @@ public final class Flights {
     }
   }
 
-  public void sweep(Runnable housekeeping) { housekeeping.run(); }
+  public void sweep(Runnable housekeeping) {
+    housekeeping.run();
+  }
 
   public void submit(Job job, boolean refuse) {
     if (refuse) {
@@ -48,14 +55,20 @@ public final class Flights {
     }
   }
 
-  public void clear() { jobs.clear(); }
+  public void clear() {
+    jobs.clear();
+  }
 
   /** Made for one caller. */
   public static final class Booking {
     public Booking() {}
 
-    public void remind(Runnable body) { body.run(); }
+    public void remind(Runnable body) {
+      body.run();
+    }
 
-    public void finish(Runnable body) { body.run(); }
+    public void finish(Runnable body) {
+      body.run();
+    }
   }
 }

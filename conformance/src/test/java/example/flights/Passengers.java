@@ -1,9 +1,10 @@
 package example.flights;
-import java.util.ArrayList;
+
 import dev.ambit.Scope;
-import java.util.List;
 import dev.ambit.ScopeLocal;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /** Uses {@link Flights} from several scopes, and prints where each callback ran. */
@@ -26,11 +27,13 @@ public final class Passengers implements Callable<String> {
     flights.await("LH1", (flight, gate) -> seen.add("root's=" + USER.get()));
     flights.await("LH1", "a note");
     flights.forget(regretted);
-    as("bob").call(() -> {
-      flights.land("LH1");
-      flights.sweep(() -> seen.add("sweep=" + USER.get()));
-      return seen.add("bob's=" + USER.get());
-    });
+    as("bob")
+        .call(
+            () -> {
+              flights.land("LH1");
+              flights.sweep(() -> seen.add("sweep=" + USER.get()));
+              return seen.add("bob's=" + USER.get());
+            });
     return String.join(" ", seen);
   }
 

@@ -32,11 +32,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
-/** Plays every {@link Catalogue} against Ambit. For any other JDK: {@code -Djdk=24 -DjdkHome=DIR}. */
+/**
+ * Plays every {@link Catalogue} against Ambit. For any other JDK: {@code -Djdk=24 -DjdkHome=DIR}.
+ */
 class HandoffTest {
   private final List<Catalogue> catalogues = Catalogues.selected();
   private final List<Jdk> jdks =
-      System.getProperty("jdkHome") != null ? List.of(new Jdk(Integer.getInteger("jdk"), Path.of(System.getProperty("jdkHome")))) : Jdk.installed().stream().filter(jdk -> jdk.version() == Integer.getInteger("jdk", jdk.version())).toList();
+      System.getProperty("jdkHome") != null
+          ? List.of(new Jdk(Integer.getInteger("jdk"), Path.of(System.getProperty("jdkHome"))))
+          : Jdk.installed().stream()
+              .filter(jdk -> jdk.version() == Integer.getInteger("jdk", jdk.version()))
+              .toList();
 
   @TestFactory
   Stream<DynamicNode> underTheAgent() {

@@ -54,9 +54,11 @@ final class Probe implements Runnable, ThreadFactory {
   }
 
   private ThreadPoolExecutor pool(BlockingQueue<Runnable> queue) {
-    ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, PATIENCE_SECONDS, TimeUnit.SECONDS, queue, this);
-// A wait with no time limit would initialise ForkJoinPool.
-pool.allowCoreThreadTimeOut(true); return pool;
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(1, 1, PATIENCE_SECONDS, TimeUnit.SECONDS, queue, this);
+    // A wait with no time limit would initialise ForkJoinPool.
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   private void handOff(ScopeState scope, List<ThreadPoolExecutor> pools)

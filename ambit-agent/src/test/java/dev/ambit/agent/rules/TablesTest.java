@@ -1,21 +1,23 @@
 package dev.ambit.agent.rules;
-import java.lang.reflect.Constructor;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.io.File;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.regex.Pattern;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.stream.Stream;
-import java.io.PrintStream;
 
 import dev.ambit.agent.weave.ClassFile;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Constructor;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Fails the build on a table that names a helper wrongly, or that nothing installs. */
 class TablesTest {
   private static final Path CLASSES = Path.of("target/classes");
@@ -29,7 +31,12 @@ class TablesTest {
   static List<Class<?>> tables() throws Exception {
     List<Class<?>> tables = new ArrayList<>();
     for (Path file : files(CLASSES, ".*Hooks(\\$\\w+)?\\.class")) {
-      String name = CLASSES.relativize(file).toString().replace(File.separatorChar, '.').replace(".class", "");
+      String name =
+          CLASSES
+              .relativize(file)
+              .toString()
+              .replace(File.separatorChar, '.')
+              .replace(".class", "");
       Class<?> type = Class.forName(name, false, Table.class.getClassLoader());
       if (Table.class.isAssignableFrom(type)) {
         tables.add(type);
@@ -45,9 +52,13 @@ class TablesTest {
   @ParameterizedTest
   @MethodSource("tables")
   void aTableFindsItsHelpersAndFitsThisJdk(Class<?> type) throws Exception {
-    Constructor<?> constructor = Stream.of(type.getDeclaredConstructors()).min(Comparator.comparingInt(Constructor::getParameterCount)).orElseThrow();
+    Constructor<?> constructor =
+        Stream.of(type.getDeclaredConstructors())
+            .min(Comparator.comparingInt(Constructor::getParameterCount))
+            .orElseThrow();
     constructor.setAccessible(true);
-    Object[] arguments = Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
+    Object[] arguments =
+        Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
 
     Table table = (Table) constructor.newInstance(arguments);
 
@@ -64,7 +75,8 @@ class TablesTest {
   @ParameterizedTest
   @MethodSource("ruleFiles")
   void aRuleFileHasNoBadLine(Path file) throws IOException {
-    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), List.of(Verb.values())).classes()).isNotEmpty();
+    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), List.of(Verb.values())).classes())
+        .isNotEmpty();
     assertIsUsed(file.getFileName().toString());
   }
 

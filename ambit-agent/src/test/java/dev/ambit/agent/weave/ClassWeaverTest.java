@@ -1,13 +1,4 @@
 package dev.ambit.agent.weave;
-import java.util.List;
-import java.lang.reflect.Field;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Locale;
-import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.Stream;
-import java.util.ArrayList;
 
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.ATTACHED;
@@ -18,34 +9,59 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ambit.agent.weave.Hook.Point;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** Weaves a sample class, has the JVM verify it, and runs it. */
 public class ClassWeaverTest {
   private static final List<Object> NOTES = new ArrayList<>();
 
   private final List<Hook> hooks = new ArrayList<>();
-  private final ClassFile file = ClassFile.read(getClass().getClassLoader(), Transformer.nameOf(Sample.class));
+  private final ClassFile file =
+      ClassFile.read(getClass().getClassLoader(), Transformer.nameOf(Sample.class));
 
   /** What is woven. */
   public static class Sample {
     public String name = "first";
 
-    public Sample() { this(1); }
+    public Sample() {
+      this(1);
+    }
 
-    public Sample(int divisor) { Helper.note("body " + 6 / divisor); }
+    public Sample(int divisor) {
+      Helper.note("body " + 6 / divisor);
+    }
 
     public long divide(long number, int by) {
-      if (number == 0) { return -1; }
+      if (number == 0) {
+        return -1;
+      }
       return number / by;
     }
 
     public String recover(String text) {
-      try { return text.concat("!"); } catch (NullPointerException e) { return "caught"; }
+      try {
+        return text.concat("!");
+      } catch (NullPointerException e) {
+        return "caught";
+      }
     }
 
-    public String rename(String to) { name = to; return name; }
+    public String rename(String to) {
+      name = to;
+      return name;
+    }
 
     public static void give(Runnable task) {}
 
@@ -56,21 +72,36 @@ public class ClassWeaverTest {
   public static final class Helper {
     private Helper() {}
 
-    public static Object note(Object value) { NOTES.add(value); return value; }
+    public static Object note(Object value) {
+      NOTES.add(value);
+      return value;
+    }
 
-    public static void noteLong(long value) { NOTES.add(value); }
+    public static void noteLong(long value) {
+      NOTES.add(value);
+    }
 
-    public static Object enter() { return note("enter"); }
+    public static Object enter() {
+      return note("enter");
+    }
 
-    public static String shout(String text) { return text.toUpperCase(Locale.ROOT); }
+    public static String shout(String text) {
+      return text.toUpperCase(Locale.ROOT);
+    }
 
-    public static boolean isZero(int value) { return value == 0; }
+    public static boolean isZero(int value) {
+      return value == 0;
+    }
 
-    public static long twice(long value) { return 2 * value; }
+    public static long twice(long value) {
+      return 2 * value;
+    }
   }
 
   @BeforeEach
-  void forgetNotes() { NOTES.clear(); }
+  void forgetNotes() {
+    NOTES.clear();
+  }
 
   private void hook(String method, Point point, String site, Action action) {
     hooks.add(new Hook(method, point, site, action, null, false));
@@ -94,7 +125,11 @@ public class ClassWeaverTest {
     Object sample = type.getConstructor().newInstance();
     NOTES.retainAll(before);
     try {
-      return Stream.of(type.getMethods()).filter(it -> it.getName().equals(name)).findFirst().orElseThrow().invoke(sample, arguments);
+      return Stream.of(type.getMethods())
+          .filter(it -> it.getName().equals(name))
+          .findFirst()
+          .orElseThrow()
+          .invoke(sample, arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
@@ -134,7 +169,9 @@ public class ClassWeaverTest {
 
     type.getConstructor().newInstance();
     assertThat(NOTES).containsExactly("enter", "body 6", "enter");
-    assertThatThrownBy(() -> type.getConstructor(int.class).newInstance(0)).cause().isSameAs(NOTES.get(4));
+    assertThatThrownBy(() -> type.getConstructor(int.class).newInstance(0))
+        .cause()
+        .isSameAs(NOTES.get(4));
   }
 
   @Test
@@ -150,7 +187,14 @@ public class ClassWeaverTest {
   @Test
   void aDivertedMethodDoesNothingElse() throws Throwable {
     Action condition = call(Helper.class, "isZero", argument(1));
-    hooks.add(new Hook("divide", Point.DIVERT, "", call(Helper.class, "twice", argument(0)), condition, false));
+    hooks.add(
+        new Hook(
+            "divide",
+            Point.DIVERT,
+            "",
+            call(Helper.class, "twice", argument(0)),
+            condition,
+            false));
     Class<?> type = woven();
 
     assertThat(invoke(type, "divide", 4L, 0)).isEqualTo(8L);
@@ -159,7 +203,8 @@ public class ClassWeaverTest {
 
   @Test
   void hooksAtACallSeeItsOperands() throws Throwable {
-    hook("recover", Point.BEFORE_CALL, "String.concat", call(Helper.class, "note", callArgument(0)));
+    hook(
+        "recover", Point.BEFORE_CALL, "String.concat", call(Helper.class, "note", callArgument(0)));
     hook("recover", Point.INSTEAD_OF_CALL, "String.concat", call(Helper.class, "shout", RECEIVER));
     hook("recover", Point.AFTER_CALL, "String.concat", call(Helper.class, "note", RESULT));
 
@@ -170,7 +215,11 @@ public class ClassWeaverTest {
   @Test
   void aHookAtAWriteSeesTheOldValueAndChangesTheNew() throws Throwable {
     hook("rename", Point.BEFORE_WRITE, ".name", call(Helper.class, "note", field("name")));
-    hook("rename", Point.BEFORE_WRITE, ".name", call(Helper.class, "shout", callArgument(0)).into(callArgument(0)));
+    hook(
+        "rename",
+        Point.BEFORE_WRITE,
+        ".name",
+        call(Helper.class, "shout", callArgument(0)).into(callArgument(0)));
 
     assertThat(invoke(woven(), "rename", "second")).isEqualTo("SECOND");
     assertThat(NOTES).containsExactly("first");
@@ -191,7 +240,9 @@ public class ClassWeaverTest {
     hook("rename", Point.ENTRY, "", call(Helper.class, "note", ATTACHED));
     woven();
 
-    assertThat(woven().getDeclaredFields()).extracting(Field::getName).containsExactly("name", Attachment.FIELD);
+    assertThat(woven().getDeclaredFields())
+        .extracting(Field::getName)
+        .containsExactly("name", Attachment.FIELD);
   }
 
   @Test
@@ -234,7 +285,8 @@ public class ClassWeaverTest {
 
   @Test
   void aHelperMustExist() {
-    assertThatThrownBy(() -> call(Helper.class, "not", THIS)).hasMessageContaining("has no public static not");
+    assertThatThrownBy(() -> call(Helper.class, "not", THIS))
+        .hasMessageContaining("has no public static not");
     assertThatThrownBy(() -> call(Helper.class, "note")).hasMessageContaining("with 0 parameters");
   }
 

@@ -1,18 +1,20 @@
 package dev.ambit.conformance.deployment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ambit.Operation;
 import dev.ambit.Scope;
 import dev.ambit.conformance.harness.Waits;
-import java.util.concurrent.CompletableFuture;
 import dev.ambit.testing.Gc;
-import java.util.List;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.Function;
-import dev.ambit.Operation;
-
 import example.flights.Flights;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
 /** What each form of rule promises. {@link RuleFileTest} runs these with their rules. */
 class RuleCases {
   static final String RULES =
@@ -32,32 +34,54 @@ class RuleCases {
   private final Scope ann = new Scope();
   private final Scope bob = new Scope();
 
-  private void note() { seen.add(Scope.getCurrent()); }
-
-  private record Job(int rank, Runnable body) implements Flights.Job {
-    @Override public void work() { body.run(); }
-
-    @Override public int compareTo(Flights.Job other) { return Integer.compare(rank, ((Job) other).rank); }
+  private void note() {
+    seen.add(Scope.getCurrent());
   }
 
-  private interface Hidden { Scope where(); }
+  private record Job(int rank, Runnable body) implements Flights.Job {
+    @Override
+    public void work() {
+      body.run();
+    }
+
+    @Override
+    public int compareTo(Flights.Job other) {
+      return Integer.compare(rank, ((Job) other).rank);
+    }
+  }
+
+  private interface Hidden {
+    Scope where();
+  }
 
   private static final class Keeper {
-    static <T, R> Function<T, R> keep(Function<T, R> function) { return function; }
+    static <T, R> Function<T, R> keep(Function<T, R> function) {
+      return function;
+    }
 
-    static Hidden keepHidden(Hidden hidden) { return hidden; }
+    static Hidden keepHidden(Hidden hidden) {
+      return hidden;
+    }
   }
 
   private static final class Eager {
     final Scope scope = Scope.getCurrent();
 
-    Eager() { this(false); }
+    Eager() {
+      this(false);
+    }
 
-    Eager(boolean fail) { if (fail) { throw new IllegalStateException(); } }
+    Eager(boolean fail) {
+      if (fail) {
+        throw new IllegalStateException();
+      }
+    }
   }
 
   private static final class Wholly {
-    static Scope where() { return Scope.getCurrent(); }
+    static Scope where() {
+      return Scope.getCurrent();
+    }
   }
 
   @Test
@@ -78,7 +102,9 @@ class RuleCases {
   @Test
   void aQueuedTaskThatIsRefusedOrThrownAwayLetsGo() {
     Operation refused = Operation.start("refused");
-    assertThatThrownBy(() -> refused.scope().run(() -> flights.submit(new Job(1, this::note), true))).hasMessage("refused");
+    assertThatThrownBy(
+            () -> refused.scope().run(() -> flights.submit(new Job(1, this::note), true)))
+        .hasMessage("refused");
     refused.close();
     assertThat(refused.whenEnded().toCompletableFuture()).isDone();
 
@@ -95,12 +121,13 @@ class RuleCases {
   void anOwnedObjectKeepsItsMakersScopeUntilItsLastMethod() {
     Flights.Booking booking = ann.call(Flights.Booking::new);
 
-    bob.run(() -> {
-      booking.remind(this::note);
-      booking.finish(this::note);
-      booking.remind(this::note);
-      note();
-    });
+    bob.run(
+        () -> {
+          booking.remind(this::note);
+          booking.finish(this::note);
+          booking.remind(this::note);
+          note();
+        });
 
     assertThat(seen).containsExactly(ann, ann, Scope.getRootScope(), bob);
   }
@@ -108,7 +135,13 @@ class RuleCases {
   @Test
   void whatACallbackThrowsComesOutUnchanged() {
     IOException thrown = new IOException();
-    ann.run(() -> flights.await("LH1", (flight, gate) -> { throw thrown; }));
+    ann.run(
+        () ->
+            flights.await(
+                "LH1",
+                (flight, gate) -> {
+                  throw thrown;
+                }));
     assertThatThrownBy(() -> flights.land("LH1")).isSameAs(thrown);
 
     Function<String, String> sneaky = ann.call(() -> Keeper.keep(text -> sneak(thrown)));
@@ -117,14 +150,20 @@ class RuleCases {
   }
 
   @SuppressWarnings("unchecked") // As Kotlin throws.
-  private static <E extends Throwable> String sneak(Throwable thrown) throws E { throw (E) thrown; }
+  private static <E extends Throwable> String sneak(Throwable thrown) throws E {
+    throw (E) thrown;
+  }
 
   @Test
   void aCallbackKeepsItsOtherInterfacesAndItsCompositions() {
     class Both implements Function<String, Scope>, Runnable {
-      @Override public Scope apply(String text) { return Scope.getCurrent(); }
+      @Override
+      public Scope apply(String text) {
+        return Scope.getCurrent();
+      }
 
-      @Override public void run() {}
+      @Override
+      public void run() {}
     }
     Both both = new Both();
 
@@ -133,7 +172,8 @@ class RuleCases {
     assertThat(kept).isInstanceOf(Runnable.class).isEqualTo(both).hasToString(both.toString());
     assertThat(bob.call(() -> kept.andThen(scope -> scope).apply(""))).isEqualTo(ann);
     assertThat(Keeper.keep(null)).isNull();
-    assertThat(Keeper.<String, String>keep(Function.identity()).apply("the JDK's")).isEqualTo("the JDK's");
+    assertThat(Keeper.<String, String>keep(Function.identity()).apply("the JDK's"))
+        .isEqualTo("the JDK's");
   }
 
   @Test
@@ -145,11 +185,12 @@ class RuleCases {
 
   @Test
   void aConstructorOrAWholeClassCanBeShared() {
-    ann.run(() -> {
-      assertThat(new Eager().scope).isEqualTo(Scope.getRootScope());
-      assertThatThrownBy(() -> new Eager(true)).isInstanceOf(IllegalStateException.class);
-      assertThat(Wholly.where()).isEqualTo(Scope.getRootScope());
-      assertThat(Scope.getCurrent()).isEqualTo(ann);
-    });
+    ann.run(
+        () -> {
+          assertThat(new Eager().scope).isEqualTo(Scope.getRootScope());
+          assertThatThrownBy(() -> new Eager(true)).isInstanceOf(IllegalStateException.class);
+          assertThat(Wholly.where()).isEqualTo(Scope.getRootScope());
+          assertThat(Scope.getCurrent()).isEqualTo(ann);
+        });
   }
 }

@@ -1,12 +1,13 @@
 package dev.ambit.conformance.deployment;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import org.apache.catalina.Context;
 import org.apache.catalina.startup.Tomcat;
+
 /** Deploys WARs, with no connector, and prints what the passengers in each one see. */
 final class WarCaller {
   private WarCaller() {}
@@ -23,7 +24,8 @@ final class WarCaller {
     }
     tomcat.start();
     for (Context context : contexts) {
-      Class<?> passengers = context.getLoader().getClassLoader().loadClass("example.flights.Passengers");
+      Class<?> passengers =
+          context.getLoader().getClassLoader().loadClass("example.flights.Passengers");
       System.out.println(((Callable<?>) passengers.getConstructor().newInstance()).call());
     }
     tomcat.stop();

@@ -1,22 +1,24 @@
 package dev.ambit.conformance.misfit;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.TestFactory;
-import dev.ambit.conformance.harness.Catalogues;
-import org.junit.jupiter.api.DynamicNode;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.ambit.conformance.harness.Run;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.ambit.conformance.harness.AmbitScopes;
+import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.conformance.harness.Catalogues;
+import dev.ambit.conformance.harness.Run;
+import dev.ambit.testing.Jdk;
+import dev.ambit.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import dev.ambit.testing.Jvm;
-import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.AmbitScopes;
-import dev.ambit.testing.Jdk;
 
 /**
  * Takes rows out of the libraries' tables, and requires one warning and no wrong scope. The tables
@@ -72,10 +74,15 @@ class LibraryRowsTest {
   Stream<DynamicNode> everyRowInTurn() throws IOException {
     SabotagedAgent agent = new SabotagedAgent(directory);
     List<Catalogue> all = Catalogues.selected();
-    Run listing = Run.of(agent.listing(Run.jvmFor(Jdk.current(), all)), List.of(AmbitScopes.class), all);
+    Run listing =
+        Run.of(agent.listing(Run.jvmFor(Jdk.current(), all)), List.of(AmbitScopes.class), all);
     List<String> rows = SabotagedAgent.rowsIn(listing.process());
     return Stream.of(LIBRARIES, VERTX)
-        .flatMap(libraries -> IntStream.iterate(0, turn -> turn + 1).mapToObj(turn -> rowOfEach(libraries, rows, turn)).takeWhile(hidden -> !hidden.isEmpty()))
+        .flatMap(
+            libraries ->
+                IntStream.iterate(0, turn -> turn + 1)
+                    .mapToObj(turn -> rowOfEach(libraries, rows, turn))
+                    .takeWhile(hidden -> !hidden.isEmpty()))
         .map(hidden -> dynamicTest(hidden.toString(), () -> requireSafe(agent, hidden)));
   }
 
@@ -87,7 +94,9 @@ class LibraryRowsTest {
   }
 
   private static List<Catalogue> cataloguesOf(Library library) {
-    return Catalogues.selected().stream().filter(it -> it.name().matches(library.catalogues)).toList();
+    return Catalogues.selected().stream()
+        .filter(it -> it.name().matches(library.catalogues))
+        .toList();
   }
 
   private static void requireSafe(SabotagedAgent agent, List<String> rows) {

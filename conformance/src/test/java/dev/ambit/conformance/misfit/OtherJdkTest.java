@@ -1,27 +1,28 @@
 package dev.ambit.conformance.misfit;
-import java.time.Duration;
-import java.net.URI;
-import java.util.stream.Stream;
-import dev.ambit.Scope;
-import java.nio.file.Files;
-import org.junit.jupiter.api.DynamicNode;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import dev.ambit.testing.Jvm;
-import java.util.concurrent.ForkJoinPool;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import org.junit.jupiter.api.TestFactory;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.Executors;
-import dev.ambit.testing.Jdk;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.ambit.Scope;
+import dev.ambit.testing.Jdk;
+import dev.ambit.testing.Jvm;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /** JDKs whose insides are not as the agent expects. {@code -DeveryRow} hides each hook in turn. */
 class OtherJdkTest {
@@ -64,22 +65,30 @@ class OtherJdkTest {
   @Test
   void aThreadWithoutTheLockFieldStopsTheJvm() throws IOException {
     // The JVM itself needs this field's name, so it is the agent that is given another.
-SabotagedAgent agent = new SabotagedAgent(directory);
-agent.edit("META-INF/ambit/java/lang/AmbitThreadCell", bytes -> new String(bytes, ISO_8859_1).replace("interruptLock", "elsewhereLock").getBytes(ISO_8859_1));
+    SabotagedAgent agent = new SabotagedAgent(directory);
+    agent.edit(
+        "META-INF/ambit/java/lang/AmbitThreadCell",
+        bytes ->
+            new String(bytes, ISO_8859_1)
+                .replace("interruptLock", "elsewhereLock")
+                .getBytes(ISO_8859_1));
 
-Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class);
+    Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class);
 
-requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 17");
+    requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 17");
   }
 
   @Test
   void aSecurityManagerStopsTheJvmUnlessItAllowsEverything() throws IOException {
     Jvm guarded = Jvm.on(Jdk.installed().get(0)).options("-Djava.security.manager");
     assumeTrue(Jdk.installed().get(0).version() < 24);
-    Path policy = Files.writeString(directory.resolve("policy"), "grant { permission java.security.AllPermission; };");
+    Path policy =
+        Files.writeString(
+            directory.resolve("policy"), "grant { permission java.security.AllPermission; };");
 
     Jvm.Result refused = guarded.withAgent().run(OneTask.class);
-    Jvm.Result trusted = guarded.options("-Djava.security.policy=" + policy).withAgent().run(OneTask.class);
+    Jvm.Result trusted =
+        guarded.options("-Djava.security.policy=" + policy).withAgent().run(OneTask.class);
 
     assertThat(refused.exit()).isEqualTo(1);
     assertThat(refused.err()).contains("cannot start on JDK", "Security Manager", "AllPermission");
@@ -89,16 +98,30 @@ requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 1
 
   static final class OneTask {
     public static void main(String[] arguments) {
-      new Scope().run(() -> System.out.println(CompletableFuture.supplyAsync(Scope::getCurrent).join().equals(Scope.getCurrent()))); } }
+      new Scope()
+          .run(
+              () ->
+                  System.out.println(
+                      CompletableFuture.supplyAsync(Scope::getCurrent)
+                          .join()
+                          .equals(Scope.getCurrent())));
+    }
+  }
 
- @Test void onAnUntestedJdkHooksThatFitButDoNotWorkStopTheJvm() throws IOException {
+  @Test
+  void onAnUntestedJdkHooksThatFitButDoNotWorkStopTheJvm() throws IOException {
     SabotagedAgent agent = new SabotagedAgent(directory);
     agent.prepend("dev/ambit/agent/boot/Probe", "isTested", code -> code.bipush(99).istore(0));
-    assertThat(agent.hiding(List.of(), jvm).run(LateSetting.class).requireQuietSuccess().out().lines()).containsExactly("7 pool-1-thread-1");
+    assertThat(
+            agent.hiding(List.of(), jvm).run(LateSetting.class).requireQuietSuccess().out().lines())
+        .containsExactly("7 pool-1-thread-1");
 
-    agent.prepend("META-INF/ambit/java/lang/AmbitShift", "leftQueue", code -> code.aconst_null().astore(0));
+    agent.prepend(
+        "META-INF/ambit/java/lang/AmbitShift", "leftQueue", code -> code.aconst_null().astore(0));
 
-    requireStopped(agent.hiding(List.of(), jvm).run(LateSetting.class), "in a trial, a ThreadPoolExecutor's task");
+    requireStopped(
+        agent.hiding(List.of(), jvm).run(LateSetting.class),
+        "in a trial, a ThreadPoolExecutor's task");
   }
 
   /** Shows that the probe has used up neither a setting nor a name. */
@@ -126,7 +149,9 @@ requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 1
       assertThat(result.requireSuccess().out()).startsWith("lost: ");
       // System has three features.
       assertThat(result.err().lines()).hasSizeLessThan(row.equals("java/lang/System") ? 3 : 2);
-      assertThat(result.out().contains("lost: []") || !result.err().isEmpty()).as("%s", result).isTrue();
+      assertThat(result.out().contains("lost: []") || !result.err().isEmpty())
+          .as("%s", result)
+          .isTrue();
     }
   }
 
@@ -147,6 +172,9 @@ requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 1
     String length = "\0" + (char) member.length();
     assertThat(original.contains(length + member)).as("%s has %s", type, member).isTrue();
     Files.createDirectories(directory.resolve(path).getParent());
-    Files.writeString(directory.resolve(path), original.replace(length + member, length + "_" + member.substring(1)), ISO_8859_1);
+    Files.writeString(
+        directory.resolve(path),
+        original.replace(length + member, length + "_" + member.substring(1)),
+        ISO_8859_1);
   }
 }

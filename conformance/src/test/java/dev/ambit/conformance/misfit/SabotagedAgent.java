@@ -1,14 +1,9 @@
 package dev.ambit.conformance.misfit;
-import java.util.function.UnaryOperator;
-import java.nio.file.Files;
-import java.util.function.Consumer;
-import java.util.List;
-import java.nio.file.FileSystems;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.ambit.testing.Jvm;
-import java.nio.file.FileSystem;
 
+import static java.lang.constant.ConstantDescs.CD_String;
+
+import dev.ambit.testing.Jvm;
+import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
@@ -16,7 +11,14 @@ import java.lang.classfile.CodeElement;
 import java.lang.classfile.CodeTransform;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import static java.lang.constant.ConstantDescs.CD_String;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
 /** A copy of the agent with a {@link Saboteur} in it, or with some other fault. */
 final class SabotagedAgent {
   private static final ClassDesc SABOTEUR = ClassDesc.of(Saboteur.class.getName());
@@ -31,31 +33,58 @@ final class SabotagedAgent {
       Files.createDirectories(files.getPath(saboteur).getParent());
       Files.copy(Jvm.locationOf(Saboteur.class).resolve(saboteur), files.getPath(saboteur));
     }
-    prepend("dev/ambit/agent/rules/Feature", "in",
-        code -> code.aload(1).invokestatic(SABOTEUR, "type", MethodTypeDesc.of(CD_String, CD_String)).astore(1));
+    prepend(
+        "dev/ambit/agent/rules/Feature",
+        "in",
+        code ->
+            code.aload(1)
+                .invokestatic(SABOTEUR, "type", MethodTypeDesc.of(CD_String, CD_String))
+                .astore(1));
     ClassDesc names = CD_String.arrayType();
-    prepend(HOOKS, "method",
-        code -> code.aload(0).getfield(ClassDesc.ofInternalName(HOOKS), "name", CD_String).aload(1)
-            .invokestatic(SABOTEUR, "methods", MethodTypeDesc.of(names, CD_String, names)).astore(1));
+    prepend(
+        HOOKS,
+        "method",
+        code ->
+            code.aload(0)
+                .getfield(ClassDesc.ofInternalName(HOOKS), "name", CD_String)
+                .aload(1)
+                .invokestatic(SABOTEUR, "methods", MethodTypeDesc.of(names, CD_String, names))
+                .astore(1));
   }
 
   /** Puts code at the start of a method. */
   void prepend(String className, String method, Consumer<CodeBuilder> start) throws IOException {
-    CodeTransform prepending = new CodeTransform() {
-      @Override public void atStart(CodeBuilder code) { start.accept(code); }
+    CodeTransform prepending =
+        new CodeTransform() {
+          @Override
+          public void atStart(CodeBuilder code) {
+            start.accept(code);
+          }
 
-      @Override public void accept(CodeBuilder code, CodeElement element) { code.with(element); }
-    };
-    ClassTransform transform = ClassTransform.transformingMethodBodies(it -> it.methodName().equalsString(method), prepending);
-    edit(className, bytes -> ClassFile.of().transformClass(ClassFile.of().parse(bytes), transform)); }
+          @Override
+          public void accept(CodeBuilder code, CodeElement element) {
+            code.with(element);
+          }
+        };
+    ClassTransform transform =
+        ClassTransform.transformingMethodBodies(
+            it -> it.methodName().equalsString(method), prepending);
+    edit(className, bytes -> ClassFile.of().transformClass(ClassFile.of().parse(bytes), transform));
+  }
 
-void edit(String className, UnaryOperator<byte[]> change) throws IOException { try (FileSystem files = FileSystems.newFileSystem(jar)) { Path file = files.getPath(className + ".class"); Files.write(file, change.apply(Files.readAllBytes(file)));
+  void edit(String className, UnaryOperator<byte[]> change) throws IOException {
+    try (FileSystem files = FileSystems.newFileSystem(jar)) {
+      Path file = files.getPath(className + ".class");
+      Files.write(file, change.apply(Files.readAllBytes(file)));
     }
   }
 
   /** Adds this agent to a JVM, where it will list its rows. */
   Jvm listing(Jvm jvm) {
-    List<Path> others = Jvm.currentClassPath().stream().filter(entry -> !entry.toString().contains("ambit-agent")).toList();
+    List<Path> others =
+        Jvm.currentClassPath().stream()
+            .filter(entry -> !entry.toString().contains("ambit-agent"))
+            .toList();
     return jvm.classPath(others).options("-javaagent:" + jar);
   }
 
@@ -65,6 +94,12 @@ void edit(String className, UnaryOperator<byte[]> change) throws IOException { t
 
   /** Returns the rows that a JVM listed. No version can rename a constructor. */
   static List<String> rowsIn(Jvm.Result listing) {
-    return listing.out().lines().filter(line -> line.startsWith("ROW ") && !line.endsWith("<init>")).map(line -> line.substring(4)).distinct().toList();
+    return listing
+        .out()
+        .lines()
+        .filter(line -> line.startsWith("ROW ") && !line.endsWith("<init>"))
+        .map(line -> line.substring(4))
+        .distinct()
+        .toList();
   }
 }

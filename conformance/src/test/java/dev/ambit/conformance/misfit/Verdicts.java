@@ -1,9 +1,11 @@
 package dev.ambit.conformance.misfit;
-import dev.ambit.conformance.harness.Run;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ambit.conformance.harness.Outcome;
+import dev.ambit.conformance.harness.Run;
 import dev.ambit.testing.Jvm;
+import java.util.List;
 
 /** What the tests of misfits look for. */
 final class Verdicts {
@@ -12,8 +14,12 @@ final class Verdicts {
   static List<String> wrongIn(Run run) {
     assertThat(run.results()).as("%s", run.process()).isNotEmpty();
     return run.results().stream()
-        .flatMap(result -> result.faults().stream().filter(fault -> fault.outcome() == Outcome.WRONG).limit(1)
-            .map(fault -> result.catalogue() + ": " + result.scenario() + ": " + fault))
+        .flatMap(
+            result ->
+                result.faults().stream()
+                    .filter(fault -> fault.outcome() == Outcome.WRONG)
+                    .limit(1)
+                    .map(fault -> result.catalogue() + ": " + result.scenario() + ": " + fault))
         .toList();
   }
 

@@ -1,41 +1,46 @@
 package dev.ambit.conformance.servers;
-import dev.ambit.conformance.harness.Probe;
-import dev.ambit.conformance.harness.Waits;
-import java.util.Queue;
-import java.lang.reflect.Proxy;
+
 import dev.ambit.conformance.harness.Catalogue;
-import java.util.function.Supplier;
+import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
-import java.util.concurrent.BlockingQueue;
-import java.util.stream.Stream;
-import java.util.List;
+import dev.ambit.conformance.harness.Waits;
+import java.lang.reflect.Proxy;
 import java.net.Socket;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import dev.ambit.conformance.harness.Scenario;
-
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.ExecutorThreadPool;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ThreadPool;
+
 /**
  * A long poll on Jetty that another operation answers. The servlet classes are used by reflection,
  * since each generation of Jetty has them in other packages.
  */
 public final class LongPollCatalogue implements Catalogue {
-  private static final String SERVLETS = System.getProperty("ambit.servlets", "org.eclipse.jetty.ee8.servlet");
+  private static final String SERVLETS =
+      System.getProperty("ambit.servlets", "org.eclipse.jetty.ee8.servlet");
 
   @Override
   public void addTo(Scenarios scenarios) {
     for (String answer : List.of("dispatch", "complete")) {
-      scenarios.add(answer + " on Jetty's pool", stage -> poll(stage, new QueuedThreadPool(16), answer));
-      scenarios.add(answer + " on the JDK's pool", stage -> poll(stage, new ExecutorThreadPool(16), answer));
+      scenarios.add(
+          answer + " on Jetty's pool", stage -> poll(stage, new QueuedThreadPool(16), answer));
+      scenarios.add(
+          answer + " on the JDK's pool", stage -> poll(stage, new ExecutorThreadPool(16), answer));
     }
   }
 
-  private static Scenario.Script poll(Stage stage, ThreadPool pool, String answer) throws Exception {
+  private static Scenario.Script poll(Stage stage, ThreadPool pool, String answer)
+      throws Exception {
     BlockingQueue<Object> waiting = new LinkedBlockingQueue<>();
     AtomicReference<Probe> root = new AtomicReference<>();
     Socket connection = ServletScenarios.connect(stage, start(stage, pool, root, waiting));
@@ -54,24 +59,35 @@ public final class LongPollCatalogue implements Catalogue {
     };
   }
 
-  private static int start(Stage stage, ThreadPool pool, AtomicReference<Probe> root, Queue<Object> waiting) throws Exception {
+  private static int start(
+      Stage stage, ThreadPool pool, AtomicReference<Probe> root, Queue<Object> waiting)
+      throws Exception {
     Object holder = Class.forName(SERVLETS + ".ServletHolder").getConstructor().newInstance();
     Class<?> type = holder.getClass().getMethod("getServlet").getReturnType();
-    Object servlet = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type},
-        (proxy, method, arguments) -> {
-          if (method.getName().equals("service")) {
-            root.get().run();
-            call(arguments[1], "setStatus", 204);
-            if (call(arguments[0], "getDispatcherType").toString().equals("REQUEST")) {
-              waiting.add(call(arguments[0], "startAsync"));
-            }
-          }
-          return method.getDeclaringClass() == Object.class ? method.invoke(root, arguments) : null;
-        });
+    Object servlet =
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("service")) {
+                root.get().run();
+                call(arguments[1], "setStatus", 204);
+                if (call(arguments[0], "getDispatcherType").toString().equals("REQUEST")) {
+                  waiting.add(call(arguments[0], "startAsync"));
+                }
+              }
+              return method.getDeclaringClass() == Object.class
+                  ? method.invoke(root, arguments)
+                  : null;
+            });
     call(holder, "setServlet", servlet);
     call(holder, "setAsyncSupported", true);
-    Object context = Class.forName(SERVLETS + ".ServletContextHandler").getConstructor().newInstance();
-    context.getClass().getMethod("addServlet", holder.getClass(), String.class).invoke(context, holder, "/");
+    Object context =
+        Class.forName(SERVLETS + ".ServletContextHandler").getConstructor().newInstance();
+    context
+        .getClass()
+        .getMethod("addServlet", holder.getClass(), String.class)
+        .invoke(context, holder, "/");
 
     Server server = new Server(pool);
     ServerConnector connector = new ServerConnector(server);
@@ -87,7 +103,9 @@ public final class LongPollCatalogue implements Catalogue {
     try {
       return Stream.of(target.getClass().getMethods())
           .filter(it -> it.getName().equals(name) && it.getParameterCount() == arguments.length)
-          .findFirst().orElseThrow().invoke(target, arguments);
+          .findFirst()
+          .orElseThrow()
+          .invoke(target, arguments);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
     }

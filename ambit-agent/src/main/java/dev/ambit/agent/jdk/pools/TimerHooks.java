@@ -41,7 +41,8 @@ public final class TimerHooks extends Table {
     in("java/util/TaskQueue")
         .method("clear")
         .onEntry(call(Timers.class, "timerCleared", field("queue")));
-    in("java/util/TimerThread").fence("mainLoop")
+    in("java/util/TimerThread")
+        .fence("mainLoop")
         .method("mainLoop")
         .insteadOfCall("TimerTask.run", call(Timers.class, "runTimerTask", RECEIVER));
   }

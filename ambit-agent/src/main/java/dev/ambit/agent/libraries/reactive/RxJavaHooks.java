@@ -30,9 +30,9 @@ public class RxJavaHooks extends Table {
     for (String many : new String[] {"observable/Observable", "flowable/Flowable"}) {
       shares(in(operators + many + "Publish"), "connect", ".subscribe");
       // Later releases of version 2 have a second one.
-String alternative = operators + many + "PublishAlt";
-shares(inJarOf(alternative, alternative), "connect", ".subscribe");
-shares(in(operators + many + "Replay"), "connect", ".subscribe");
+      String alternative = operators + many + "PublishAlt";
+      shares(inJarOf(alternative, alternative), "connect", ".subscribe");
+      shares(in(operators + many + "Replay"), "connect", ".subscribe");
       shares(in(operators + many + "Cache"), "subscribeActual", ".subscribe");
     }
     for (String one : new String[] {"single/Single", "maybe/Maybe", "completable/Completable"}) {
