@@ -12,7 +12,7 @@ import dev.ambit.engine.InlineThread;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ public final class AgentHost extends Host {
 
   @Override
   public Map<OperationState, List<Thread>> threadsByOperation() {
-    Map<OperationState, List<Thread>> inside = new IdentityHashMap<>();
+    Map<OperationState, List<Thread>> inside = new HashMap<>();
     for (Thread thread : AllThreads.list()) {
       ThreadCell cell = ThreadCell.of(thread);
       OperationState operation = cell == null ? null : Frame.scopeOf(cell.frame).operation();
