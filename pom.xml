@@ -44,6 +44,7 @@
     <module>samples/spring-boot</module>
 
     <module>conformance</module>
+    <module>storage</module>
 
     <module>demo</module>
 

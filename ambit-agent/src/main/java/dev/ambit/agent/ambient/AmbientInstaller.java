@@ -1,5 +1,6 @@
 package dev.ambit.agent.ambient;
 
+import dev.ambit.agent.ambient.storage.StorageGuard;
 import dev.ambit.agent.rules.Installer;
 import java.io.PrintStream;
 import java.util.HashSet;
@@ -21,6 +22,11 @@ public final class AmbientInstaller implements AmbientState.Tables {
     guard.switchOn();
     installer.install(new DefaultsHooks());
     installer.add(new LazyCacheHooks());
+  }
+
+  @Override
+  public void installStorage() {
+    StorageGuard.switchOn(guard.instrumentation, installer);
   }
 
   @Override

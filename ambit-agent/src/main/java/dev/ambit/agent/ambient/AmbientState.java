@@ -1,7 +1,9 @@
 package dev.ambit.agent.ambient;
 
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
 import dev.ambit.engine.ScopeState;
 import java.util.Locale;
 import java.util.Objects;
@@ -16,12 +18,16 @@ public final class AmbientState {
   private static volatile @Nullable Tables tables;
 
   private static volatile boolean prepared;
+  private static volatile boolean guardsStorage;
   private static volatile boolean canIsolate;
 
   /** What this class needs of the installer. */
   public interface Tables {
     /** Hooks static initialisers, the default locale and time zone, and the JDK's lazy caches. */
     void installDefaults();
+
+    /** Hooks the code that stores values for everyone. */
+    void installStorage();
 
     /** Hooks the standard streams, the system properties and the default handler. */
     void installIsolation();
@@ -55,6 +61,38 @@ public final class AmbientState {
       Locales.adoptRoots(LOCALE_AT_START);
       Zones.adoptRoots();
       prepared = true;
+    }
+  }
+
+  /** Returns the scope whose zone and locale the caller sees: the root, if it stores for everyone. */
+  static ScopeState reader() {
+    ThreadCell cell = ThreadCell.mine();
+    Frame frame = cell.frame;
+    return frame == null || frame.scope == cell.defaultsHidden ? ScopeState.ROOT : frame.scope;
+  }
+
+  /** Returns the caller's scope, once it is safe for that to set a zone or a locale. */
+  static ScopeState writer() {
+    ScopeState scope = ScopeState.current();
+    if (scope != ScopeState.ROOT) {
+      if (!guardsStorage) {
+        guardStorage();
+      }
+      // Whatever the code is, it reads back what it sets.
+      ThreadCell.mine().defaultsHidden = null;
+    }
+    return scope;
+  }
+
+  private static synchronized void guardStorage() {
+    Object saved = Unheard.enterRoot();
+    try {
+      if (!guardsStorage) {
+        tables().installStorage();
+        guardsStorage = true;
+      }
+    } finally {
+      Unheard.exit(saved);
     }
   }
 

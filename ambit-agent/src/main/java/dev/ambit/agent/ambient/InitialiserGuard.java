@@ -33,7 +33,7 @@ public final class InitialiserGuard implements Rewriter {
   private static final int NOTE_MASK = (1 << 18) - 1;
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
-  private final Instrumentation instrumentation;
+  final Instrumentation instrumentation;
   private final Installer installer;
   private final ClassHooks hooks = withGuard(new ClassHooks(""));
 

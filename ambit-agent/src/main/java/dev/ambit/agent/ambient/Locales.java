@@ -53,7 +53,7 @@ public record Locales(@Nullable Locale general, @Nullable Locale display, @Nulla
   }
 
   private static Locales current() {
-    ScopeState scope = ScopeState.current();
+    ScopeState scope = AmbientState.reader();
     return scope == ScopeState.ROOT ? NONE : of(scope);
   }
 
@@ -83,7 +83,7 @@ public record Locales(@Nullable Locale general, @Nullable Locale display, @Nulla
   }
 
   private static void store(Locales locales) {
-    ScopeState scope = ScopeState.current();
+    ScopeState scope = AmbientState.writer();
     if (!diverged && (scope != ScopeState.ROOT || locales.replacesAnyOf(of(scope)))) {
       diverged = true;
     }

@@ -49,7 +49,7 @@ public final class Zones {
     if (!diverged) {
       return process;
     }
-    ScopeState scope = ScopeState.current();
+    ScopeState scope = AmbientState.reader();
     Object own = scope == ScopeState.ROOT ? null : SLOT.get(scope);
     if (own == RESET) {
       String id = System.getProperty(CONFIGURED, "");
@@ -64,7 +64,7 @@ public final class Zones {
   }
 
   public static void set(@Nullable TimeZone zone) {
-    ScopeState scope = ScopeState.current();
+    ScopeState scope = AmbientState.writer();
     boolean inRoot = scope == ScopeState.ROOT;
     if (!diverged && (!inRoot || SLOT.get(scope) != null)) {
       diverged = true;

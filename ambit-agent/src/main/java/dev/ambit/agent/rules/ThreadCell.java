@@ -46,6 +46,9 @@ public final class ThreadCell extends Cell {
   /** Whether the thread has loaded a class, which makes the JVM keep it; see InlineSwitch. */
   public boolean keptByJvm;
 
+  /** The scope whose zone and locale the running code must not see. Only the thread touches it. */
+  public @Nullable ScopeState defaultsHidden;
+
   /** Set by the thread when it first carries a fiber; read by those that interrupt it. */
   public volatile @Nullable Object carrier;
 
