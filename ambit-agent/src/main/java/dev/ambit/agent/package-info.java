@@ -14,8 +14,8 @@
  *   <li>It may use only {@code java.base}, the engine and other helpers, and its simple name must
  *       be unique among them. The build checks both.
  *   <li>What a hook, a table or a rewriter calls of it must be public, even in the same folder.
- *   <li>Under {@code libraries}, it is defined only when a table of its folder is first needed.
- *       So is one under {@code ambient/storage}.
+ *   <li>Under {@code libraries}, it is defined only when a table of its folder is first needed. So
+ *       is one under {@code ambient/storage}.
  * </ul>
  */
 @NullMarked

@@ -226,6 +226,7 @@ class CacheCases {
   @Test
   void aCacheThatFailsToFillLeavesTheScopeItsZone() throws Exception {
     Place.TOKYO.call(
-        () -> assertThatThrownBy(LookAlikes::failing).isInstanceOf(IndexOutOfBoundsException.class));
+        () ->
+            assertThatThrownBy(LookAlikes::failing).isInstanceOf(IndexOutOfBoundsException.class));
   }
 }

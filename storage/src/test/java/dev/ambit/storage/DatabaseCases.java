@@ -138,7 +138,8 @@ class DatabaseCases {
   @Test
   void aFailedStatementLeavesTheScopeItsZone() throws Exception {
     Place.TOKYO.call(
-        () -> assertThatThrownBy(() -> execute(pooled, "nonsense")).isInstanceOf(SQLException.class));
+        () ->
+            assertThatThrownBy(() -> execute(pooled, "nonsense")).isInstanceOf(SQLException.class));
   }
 
   @Test
@@ -166,7 +167,9 @@ class DatabaseCases {
       }
       stored.add(storedText(id));
     }
-    assertThat(stored).as("the root wrote the last row").containsOnly(stored.get(stored.size() - 1));
+    assertThat(stored)
+        .as("the root wrote the last row")
+        .containsOnly(stored.get(stored.size() - 1));
   }
 
   private static long countMatching(Session session) {

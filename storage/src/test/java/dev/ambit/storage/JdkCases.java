@@ -54,7 +54,8 @@ class JdkCases {
     ThreadLocal<SimpleDateFormat> format =
         ThreadLocal.withInitial(() -> new SimpleDateFormat("MMMM HH"));
     for (Place place : Place.ALL) {
-      assertThat(place.call(() -> format.get().format(Timestamp.from(MOMENT)))).isEqualTo("July 13");
+      assertThat(place.call(() -> format.get().format(Timestamp.from(MOMENT))))
+          .isEqualTo("July 13");
     }
   }
 

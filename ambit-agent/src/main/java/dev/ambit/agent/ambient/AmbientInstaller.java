@@ -2,11 +2,13 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.ambient.storage.StorageGuard;
 import dev.ambit.agent.rules.Installer;
+import dev.ambit.agent.weave.Transformer;
 import java.io.PrintStream;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Installs the tables that wait for first use. Its callers take turns. */
+/** Installs the tables that wait for first use. Callers that install take turns. */
 public final class AmbientInstaller implements AmbientState.Tables {
   private final Installer installer;
   private final InitialiserGuard guard;
@@ -22,6 +24,12 @@ public final class AmbientInstaller implements AmbientState.Tables {
     guard.switchOn();
     installer.install(new DefaultsHooks());
     installer.add(new LazyCacheHooks());
+  }
+
+  @Override
+  public byte[] guardHidden(@Nullable ClassLoader loader, byte[] file) {
+    byte[] guarded = new Transformer(guard).transform(loader, null, null, null, file);
+    return guarded == null ? file : guarded;
   }
 
   @Override

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class AmbientState {
   private static final Locale LOCALE_AT_START = Locale.getDefault();
 
+  /** The JVM's flag for a hidden class. */
+  private static final int HIDDEN = 2;
+
   /** Null while the agent is starting. */
   private static volatile @Nullable Tables tables;
 
@@ -26,13 +29,16 @@ public final class AmbientState {
     /** Hooks static initialisers, the default locale and time zone, and the JDK's lazy caches. */
     void installDefaults();
 
+    /** Returns a hidden class's file with its static initialiser hooked. */
+    byte[] guardHidden(@Nullable ClassLoader loader, byte[] file);
+
     /** Hooks the code that stores values for everyone. */
     void installStorage();
 
     /** Hooks the standard streams, the system properties and the default handler. */
     void installIsolation();
 
-    /** Hooks the class of a stream that code may have kept. */
+    /** Hooks the class of a stream that code may write to directly. */
     void installInStream(Class<?> streamClass);
   }
 
@@ -64,7 +70,15 @@ public final class AmbientState {
     }
   }
 
-  /** Returns the scope whose zone and locale the caller sees: the root, if it stores for everyone. */
+  /** Returns the file to define a class from. One that is initialised at once needs no hook. */
+  public static byte[] guarded(
+      @Nullable ClassLoader loader, byte[] file, boolean initialise, int flags) {
+    return initialise || (flags & HIDDEN) == 0 ? file : tables().guardHidden(loader, file);
+  }
+
+  /**
+   * Returns the scope whose zone and locale the caller sees: the root, if it stores for everyone.
+   */
   static ScopeState reader() {
     ThreadCell cell = ThreadCell.mine();
     Frame frame = cell.frame;
@@ -91,6 +105,15 @@ public final class AmbientState {
         tables().installStorage();
         guardsStorage = true;
       }
+    } finally {
+      Unheard.exit(saved);
+    }
+  }
+
+  static synchronized void hookStream(Class<?> streamClass) {
+    Object saved = Unheard.enterRoot();
+    try {
+      tables().installInStream(streamClass);
     } finally {
       Unheard.exit(saved);
     }

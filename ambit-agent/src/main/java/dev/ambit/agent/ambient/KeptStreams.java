@@ -30,7 +30,7 @@ public final class KeptStreams {
   private static StreamHandle hook(boolean isOut, @Nullable PrintStream present) {
     PrintStream stream = Streams.unwrap(present);
     if (stream != null) {
-      AmbientState.tables().installInStream(stream.getClass());
+      AmbientState.hookStream(stream.getClass());
     }
     return new StreamHandle(isOut, 0, stream);
   }

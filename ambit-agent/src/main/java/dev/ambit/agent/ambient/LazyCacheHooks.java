@@ -1,8 +1,12 @@
 package dev.ambit.agent.ambient;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
+import dev.ambit.agent.weave.Action;
+import dev.ambit.agent.weave.Operand;
 
 /**
  * The JDK's methods that fill a process-wide cache on first use, from the default locale or from
@@ -16,8 +20,13 @@ final class LazyCacheHooks extends Table {
     shared(
         "java/util/logging/LogManager", "ensureLogManagerInitialized", "initializeGlobalHandlers");
     shared("jdk/internal/logger/LoggerFinderLoader", "service");
-    // No agent is shown a hidden class, so its initialiser can be reached only from outside.
-    shared("java/lang/invoke/MethodHandles$Lookup$ClassDefiner", "defineClass");
+    // No agent is shown a hidden class, so its initialiser can be reached only from its definer.
+    Operand file = callArgument(3);
+    Action guard =
+        call(
+            AmbientState.class, "guarded", callArgument(0), file, callArgument(5), callArgument(6));
+    shared("java/lang/invoke/MethodHandles$Lookup$ClassDefiner", "defineClass")
+        .beforeCall("JavaLangAccess.defineClass", guard.into(file));
     shared("java/util/prefs/FileSystemPreferences", "getUserRoot", "getSystemRoot");
     shared("java/lang/management/ManagementFactory", "getPlatformMBeanServer");
     shared("java/sql/DriverManager", "ensureDriversInitialized");
@@ -49,8 +58,8 @@ final class LazyCacheHooks extends Table {
     }
   }
 
-  private void shared(String className, String... methods) {
+  private ClassHooks shared(String className, String... methods) {
     optional(className.replace('/', '.')).otherwise("all its methods run in the root");
-    in(className).sharedUnheard(methods);
+    return in(className).sharedUnheard(methods);
   }
 }

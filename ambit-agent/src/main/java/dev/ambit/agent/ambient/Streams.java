@@ -47,19 +47,68 @@ public final class Streams {
   }
 
   public static void setOut(@Nullable PrintStream stream) {
+    hookClassOf(true, stream);
     set(true, stream);
   }
 
   public static void setErr(@Nullable PrintStream stream) {
+    hookClassOf(false, stream);
     set(false, stream);
+  }
+
+  private static void hookClassOf(boolean isOut, @Nullable PrintStream stream) {
+    if (stream != null
+        && stream.getClass() != PrintStream.class
+        && !(stream instanceof StreamHandle)
+        && own(isOut) != null) {
+      AmbientState.hookStream(stream.getClass());
+    }
+  }
+
+  /**
+   * Returns the history that the caller's replacements go in, or null if they are the process's.
+   */
+  private static @Nullable Replacements own(boolean isOut) {
+    Replacements isolated = isolated(isOut, ScopeState.current());
+    OutputCapture capture = isOut ? OutputCapture.innermostOpen(Delivery.current()) : null;
+    return capture == null || isInside(isolated, capture) ? isolated : capture.replacements;
+  }
+
+  /**
+   * Treats a call straight on the caller's replacement as one that came through a handle. Otherwise
+   * what it passes on to an older handle would come back to it. Returns what ends the call.
+   */
+  public static @Nullable Object beginDirectCall(PrintStream stream) {
+    if (ThreadCell.mine().frame == null) {
+      return null;
+    }
+    Delivery out = beginDirectCall(true, stream);
+    Delivery err = beginDirectCall(false, stream);
+    return out == null ? err : out;
+  }
+
+  private static @Nullable Delivery beginDirectCall(boolean isOut, PrintStream stream) {
+    Delivery outside = Delivery.current();
+    if (outside != null
+        && (outside.toProcess() || (isOut ? outside.out() : outside.err()) != null)) {
+      return null;
+    }
+    Replacements own = own(isOut);
+    Replacement present = own == null ? null : own.asOf(PRESENT);
+    return present == null || present.stream() != stream
+        ? null
+        : Delivery.to(present, isOut, outside);
+  }
+
+  public static void endDirectCall(@Nullable Object begun) {
+    if (begun instanceof Delivery delivery) {
+      delivery.close();
+    }
   }
 
   private static synchronized void set(boolean isOut, @Nullable PrintStream stream) {
     long now = epoch + 1;
-    Replacements isolated = isolated(isOut, ScopeState.current());
-    OutputCapture capture = isOut ? OutputCapture.innermostOpen(Delivery.current()) : null;
-    Replacements own =
-        capture == null || isInside(isolated, capture) ? isolated : capture.replacements;
+    Replacements own = own(isOut);
     if (own == null) {
       publish(new StreamHandle(isOut, now, unwrap(stream)));
       return;

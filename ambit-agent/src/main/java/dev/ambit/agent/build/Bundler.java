@@ -45,7 +45,8 @@ public final class Bundler {
   private static final String ASM = "org/objectweb/asm/";
   private static final String SHARED = "java/lang/Ambit";
   private static final String MARK = Type.getDescriptor(InJavaBase.class);
-  private static final Pattern LIBRARY = Pattern.compile(AGENT + "(libraries/\\w+/|ambient/storage/).*");
+  private static final Pattern LIBRARY =
+      Pattern.compile(AGENT + "(libraries/\\w+/|ambient/storage/).*");
 
   /** By their names in the source. */
   private final Map<String, byte[]> classes = new TreeMap<>();

@@ -163,8 +163,12 @@ public final class Initialisers {
       System.setProperty("probe", "scoped");
       Locale.setDefault(Locale.KOREA);
       Object inScope = seen();
-      classes.add(
-          MethodHandles.lookup().defineHiddenClass(fileOf(Plain.class), true).lookupClass());
+      for (boolean initialised : List.of(true, false)) {
+        classes.add(
+            MethodHandles.lookup()
+                .defineHiddenClass(fileOf(Plain.class), initialised)
+                .lookupClass());
+      }
       for (Class<?> type : classes) {
         assertThat(type.getField("SEEN").get(null))
             .as("%s, number %d", type, classes.indexOf(type))

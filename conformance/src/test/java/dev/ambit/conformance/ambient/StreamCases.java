@@ -35,6 +35,32 @@ class StreamCases extends RootRecorded {
   }
 
   @Test
+  void writingStraightToAReplacementReachesItOnce() {
+    PrintStream saved = System.out;
+    isolated(
+        () -> {
+          Recording tee = new Recording(saved::writeBytes);
+          System.setOut(tee.stream);
+          tee.stream.print("plain ");
+          assertThat(tee.text()).isEqualTo("plain ");
+
+          StringBuilder seen = new StringBuilder();
+          PrintStream subclass =
+              new PrintStream(OutputStream.nullOutputStream()) {
+                @Override
+                public void print(String text) {
+                  seen.append(text);
+                  saved.print(text);
+                }
+              };
+          System.setOut(subclass);
+          subclass.print("subclass");
+          assertThat(seen).hasToString("subclass");
+        });
+    assertThat(rootOut.text()).isEqualTo("plain subclass");
+  }
+
+  @Test
   void concurrentScopesHaveTheirOwnStreams() {
     Threads.togetherInScopes(
         4,

@@ -39,7 +39,7 @@ public final class ProcessDefaults {
   }
 
   /** Begins a stretch if a date is of one of JDBC's types, which inherit their calendar methods. */
-  public static @Nullable Object beginIfJdbc(Date date) {
+  public static @Nullable Object beginIfJdbc(Object date) {
     for (Class<?> type = date.getClass();
         type != null && type != Date.class;
         type = type.getSuperclass()) {

@@ -32,7 +32,8 @@ final class Survey {
   Survey(ClassFile file, StoringCode storing) {
     ClassReader reader = new ClassReader(file.bytes());
     reader.accept(new Declarations(), SKIPPED | ClassReader.SKIP_CODE);
-    // Each mapper has its own interface for the handler of a column's type, but all have this shape.
+    // Each mapper has its own interface for the handler of a column's type, but all have this
+    // shape.
     if (!binders.isEmpty() && !columnReaders.isEmpty()) {
       whole.addAll(binders);
       whole.addAll(columnReaders);
