@@ -56,6 +56,7 @@ final class Exchange {
   /** Whether listeners have yet to hear of the latest cycle, which may even complete first. */
   private volatile boolean listenersLag;
 
+  private volatile boolean dispatchOwed;
   private volatile boolean everThrew;
 
   // What may bring an error page. Both are cleared when one has run.
@@ -163,6 +164,9 @@ final class Exchange {
     boolean completedBefore = cycle == Cycle.COMPLETED;
     latestDispatch = outerRequest.getDispatcherType();
     dispatching = true;
+    if (latestDispatch == DispatcherType.ASYNC) {
+      dispatchOwed = false;
+    }
     try {
       if (cycle == Cycle.DISPATCH_DUE) {
         cycle = Cycle.SETTLED;
@@ -211,7 +215,9 @@ final class Exchange {
       cycleBegan(request.getAsyncContext());
     }
     ScopedAsyncContext context = async;
-    if (context != null && cycle == Cycle.COMPLETED && context.hasListeners()) {
+    if (context != null
+        && cycle == Cycle.COMPLETED
+        && (context.hasListeners() || owesLateCalls())) {
       // After an error page that came late, Tomcat and Undertow may call the listeners again.
       input.detach();
       return true;
@@ -358,6 +364,7 @@ final class Exchange {
   }
 
   void dispatchRequested() {
+    dispatchOwed = true;
     if (cycle != Cycle.COMPLETED) {
       cycle = Cycle.DISPATCH_DUE;
     }
@@ -383,11 +390,16 @@ final class Exchange {
     }
     // Undertow calls onError after onComplete if a dispatch completes and then throws.
     ScopedAsyncContext context = async;
-    if (listenersLag || (thrown != null && context != null && context.hasListeners())) {
+    if (owesLateCalls() || (thrown != null && context != null && context.hasListeners())) {
       input.detach();
     } else {
       work.finish();
     }
+  }
+
+  /** Undertow makes these calls even after the request has timed out or completed. */
+  private boolean owesLateCalls() {
+    return listenersLag || dispatchOwed;
   }
 
   void earlierListenersCaughtUp() {

@@ -151,7 +151,7 @@ final class Trial {
   void rescue() {
     try {
       rescue.run();
-    } catch (IllegalStateException alreadyOver) {
+    } catch (RuntimeException alreadyOver) {
       // Then the operation must end unaided.
     }
   }
