@@ -41,24 +41,15 @@ public final class LedgerRaces {
       BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>(capacity) {};
       executor =
           new ThreadPoolExecutor(
-              0,
-              1,
-              0,
-              TimeUnit.SECONDS,
-              queue,
-              this::unstarted,
-              new ThreadPoolExecutor.DiscardPolicy());
+              0, 1, 0, TimeUnit.SECONDS, queue, this::keep, new ThreadPoolExecutor.DiscardPolicy());
       executor.execute(() -> {});
       executor.getQueue().clear();
     }
 
-    private Thread unstarted(Runnable worker) {
-      return new Thread("unstarted") {
-        @Override
-        public synchronized void start() {
-          workers.add(worker);
-        }
-      };
+    /** Keeps the worker, and gives the pool a thread that does nothing. */
+    private Thread keep(Runnable worker) {
+      workers.add(worker);
+      return new Thread(() -> {});
     }
 
     void submit(Scope scope) {
