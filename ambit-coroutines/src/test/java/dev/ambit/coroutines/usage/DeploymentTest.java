@@ -79,8 +79,8 @@ class DeploymentTest {
   void aProgramWithoutGeneratorsNeverLoadsTheRewriter() {
     Jvm verbose = jvm.withAgent().options("-verbose:class");
     assertThat(verbose.run(NoGenerator.class).requireSuccess().out())
-        .contains("dev.ambit.agent.weave.GeneratorWeaver")
-        .doesNotContain("dev.ambit.agent.generator", "dev.ambit.agent.asm.tree");
+        .contains("dev.ambit.agent.generators.GeneratorWeaver")
+        .doesNotContain("dev.ambit.agent.generators.BodyRewriter", "dev.ambit.agent.asm.tree");
   }
 
   private static void tool(String name, String... arguments) {

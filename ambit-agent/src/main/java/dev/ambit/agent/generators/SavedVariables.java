@@ -1,4 +1,4 @@
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,4 +1,4 @@
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;

@@ -1,4 +1,4 @@
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import org.objectweb.asm.tree.MethodNode;
  * its emitter to it. {@code Generator.of} calls a body once to see that it was rewritten, so that
  * is where the user meets the error.
  */
-public final class BodyRewriter {
+final class BodyRewriter {
   /** ASM's own limit is too low for the stack maps of a method near the JVM's largest size. */
   private static final int MEMORY_FOR_A_METHOD = 128 << 20;
 
@@ -39,7 +39,7 @@ public final class BodyRewriter {
   }
 
   /** Returns the class with its bodies rewritten, or null if it has none. */
-  public static byte @Nullable [] rewrite(byte[] classFile) {
+  static byte @Nullable [] rewrite(byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
     return reader.getClassName().equals(ActivationCalls.OWNER)
         ? null

@@ -1,4 +1,4 @@
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;

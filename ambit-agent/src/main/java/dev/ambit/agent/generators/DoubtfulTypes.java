@@ -1,4 +1,4 @@
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -5,6 +5,6 @@
  * can be rewritten after it was loaded, and comes out with the same shape at each retransformation.
  */
 @NullMarked
-package dev.ambit.agent.generator;
+package dev.ambit.agent.generators;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,8 @@
-package dev.ambit.agent.weave;
+package dev.ambit.agent.generators;
 
-import dev.ambit.agent.generator.BodyRewriter;
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Clue;
+import dev.ambit.agent.weave.Rewriter;
 import java.util.Map;
 import java.util.WeakHashMap;
 
