@@ -53,6 +53,15 @@ public final class Diagnostics {
     return List.copyOf(live);
   }
 
+  /**
+   * Returns the live threads that began in some scope but were given to the root because they serve
+   * everyone, each with the reason in words. Look here when a thread of your own has lost its
+   * scope; {@link Scope#bind(Runnable)} keeps it. Empty without the agent. Looks at every thread.
+   */
+  public static Map<Thread, String> sharedThreads() {
+    return Map.copyOf(Host.INSTANCE.sharedThreads());
+  }
+
   /** Returns how many operations have started. Takes constant time and no lock. */
   public static long startedCount() {
     return LiveOperations.startedCount();

@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * With {@code -javaagent:ambit-agent.jar}, a thread belongs to the scope that constructed it, a
  * task runs in the scope that submitted it, and a future's stage or a listener runs in the scope
  * that registered it. Shared infrastructure belongs to the root, whoever caused it to start: pool
- * workers, daemon threads, periodic tasks and static initialisers. An ordinary call, of a method or
- * a lambda, runs in its caller's scope.
+ * workers, daemon threads, loops that serve several operations, periodic tasks and static
+ * initialisers. An ordinary call, of a method or a lambda, runs in its caller's scope.
  *
  * <p>Without the agent nothing follows by itself: use {@link #bind(Runnable)} or {@link
  * #propagating}.
@@ -191,7 +191,7 @@ public final class Scope {
   }
 
   private @Nullable Object frame() {
-    return ((ScopeState) state).frameFor(Cell.current());
+    return EnteredFrame.chosen((ScopeState) state, Cell.current());
   }
 
   private static <F> F unbound(F function) {

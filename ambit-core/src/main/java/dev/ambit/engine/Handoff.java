@@ -50,7 +50,7 @@ public final class Handoff {
       frame = ticket.redeem();
       holder = frame != null && ticket.beginRunUnlessCovered(cell, frame) ? ticket : null;
     } else {
-      frame = (Frame) token;
+      frame = WeakFrame.resolve((Frame) token);
       holder =
           frame == null || !needsHold(cell, frame) ? null : Ticket.holdWhileRunning(cell, frame);
     }
@@ -120,7 +120,8 @@ public final class Handoff {
     Cell cell = Cell.current();
     Frame outer = cell.frame;
     boolean stays = Frame.scopeOf(outer) == scope;
-    return new Visit(cell, outer, stays, enter(cell, stays ? outer : scope.frameFor(cell)));
+    return new Visit(
+        cell, outer, stays, enter(cell, stays ? outer : EnteredFrame.chosen(scope, cell)));
   }
 
   /** Ends a visit; null stands for one that failed to begin. */

@@ -28,6 +28,11 @@ public abstract class Host {
     return Map.of();
   }
 
+  /** Returns the live threads that were taken out of a scope to serve everyone, each with why. */
+  public Map<Thread, String> sharedThreads() {
+    return Map.of();
+  }
+
   /** Called before each scope is made. */
   public abstract void prepareForScopes();
 

@@ -1,5 +1,6 @@
 package dev.ambit.engine;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A variable with one value for each task. Inside a scope its values are part of the frame. */
@@ -53,6 +54,17 @@ public final class TaskSlot {
     } else if (anyRootValue) {
       ROOT_VALUES.set(null);
     }
+  }
+
+  /** Returns the value in a frame, which is not the root's. */
+  public @Nullable Object in(Frame frame) {
+    Binding binding = Bindings.find(frame.values, key);
+    return binding == null ? null : binding.constant();
+  }
+
+  /** Returns a frame, which is not the root's, with a value set. */
+  public Frame with(Frame frame, Object value) {
+    return Objects.requireNonNull(with(frame, key, value));
   }
 
   /** Returns a frame's carried value. */

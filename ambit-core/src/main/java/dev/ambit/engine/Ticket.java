@@ -2,7 +2,6 @@ package dev.ambit.engine;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +24,7 @@ public final class Ticket {
   private @Nullable OperationState held;
   private @Nullable Frame outer;
   private @Nullable Ticket enclosing;
+  private boolean running;
 
   private Ticket(@Nullable Frame frame) {
     this.frame = frame;
@@ -44,11 +44,12 @@ public final class Ticket {
 
   /** Returns the frame without redeeming it; null once it has been redeemed. */
   public @Nullable Frame peek() {
-    return frame;
+    return WeakFrame.resolve(frame);
   }
 
   @Nullable Frame redeem() {
-    return frame == null ? null : (Frame) FRAME.getAndSet(this, (Frame) null);
+    Frame taken = frame == null ? null : (Frame) FRAME.getAndSet(this, (Frame) null);
+    return taken instanceof WeakFrame weak ? weak.take() : taken;
   }
 
   /** Holds a frame's operation for work that begins now; returns null if it has ended. */
@@ -82,6 +83,7 @@ public final class Ticket {
     outer = cell.frame;
     enclosing = cell.running;
     cell.running = this;
+    running = true;
     return true;
   }
 
@@ -90,13 +92,34 @@ public final class Ticket {
     return cell.running != null && cell.running.held == operation;
   }
 
+  /**
+   * Gives up the hold of a thread's innermost running work, if it is on this operation, and returns
+   * that work's ticket. The caller must have another hold.
+   */
+  public static @Nullable Ticket letGo(Cell cell, OperationState operation) {
+    Ticket top = cell.running;
+    if (top == null || top.held != operation) {
+      return null;
+    }
+    operation.countDown();
+    top.held = null;
+    return top;
+  }
+
+  /** Undoes {@link #letGo}, unless the work or the frame's operation has ended. */
+  public void holdAgain(Frame resumed) {
+    if (running) {
+      held = OperationState.tryHold(resumed);
+    }
+  }
+
   @Nullable Frame outer() {
     return outer;
   }
 
   /** Releases this ticket's hold, and first those of inner work that failed to release its own. */
   void endRun(Cell cell) {
-    if (held != null) {
+    if (running) {
       endRunsInside(cell, enclosing);
     }
   }
@@ -104,14 +127,15 @@ public final class Ticket {
   /** Releases the holds of all work on a thread that began after the given ticket's, or of all. */
   public static void endRunsInside(Cell cell, @Nullable Ticket kept) {
     for (Ticket top; (top = cell.running) != kept && top != null; ) {
-      OperationState operation = Objects.requireNonNull(top.held);
+      OperationState operation = top.held;
       // Only calls can overflow the stack, so the count and the list always change together.
-      boolean wasLast = operation.countDown();
+      boolean wasLast = operation != null && operation.countDown();
       cell.running = top.enclosing;
       top.enclosing = null;
       top.outer = null;
       top.held = null;
-      if (wasLast) {
+      top.running = false;
+      if (operation != null && wasLast) {
         operation.endUnlessHeld();
       }
     }

@@ -5,6 +5,7 @@ import dev.ambit.agent.fibers.FiberThreads;
 import dev.ambit.agent.jdk.threads.AllThreads;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.workers.WorkerLoop;
 import dev.ambit.engine.Cell;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
@@ -30,7 +31,7 @@ public final class AgentHost extends Host {
   @Override
   public ScopeState scopeOf(Thread thread) {
     ThreadCell cell = ThreadCell.of(thread);
-    return cell == null ? ScopeState.ROOT : cell.scope();
+    return cell == null || WorkerLoop.reasonOf(cell) != null ? ScopeState.ROOT : cell.scope();
   }
 
   @Override
@@ -56,6 +57,20 @@ public final class AgentHost extends Host {
   @Override
   public void startFiberThread(Thread thread) {
     FiberThreads.start(thread);
+  }
+
+  @Override
+  public Map<Thread, String> sharedThreads() {
+    Map<Thread, String> shared = new HashMap<>();
+    for (Thread thread : AllThreads.list()) {
+      ThreadCell cell = ThreadCell.of(thread);
+      String loop = cell == null ? null : WorkerLoop.reasonOf(cell);
+      String reason = loop != null || cell == null ? loop : cell.givenToRoot;
+      if (reason != null) {
+        shared.put(thread, reason);
+      }
+    }
+    return shared;
   }
 
   @Override

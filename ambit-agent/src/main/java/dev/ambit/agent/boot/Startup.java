@@ -20,6 +20,8 @@ import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Verb;
 import dev.ambit.agent.weave.Helpers;
 import dev.ambit.agent.weave.Transformer;
+import dev.ambit.agent.workers.QueueHooks;
+import dev.ambit.agent.workers.WorkerWeaver;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
@@ -42,6 +44,7 @@ public final class Startup {
         new ThreadHooks(),
         fibers,
         new ThreadPoolHooks(),
+        QueueHooks.ofPoolsQueues(),
         new TimerHooks(),
         new ForkJoinHooks(),
         new CompletableFutureHooks(),
@@ -55,10 +58,12 @@ public final class Startup {
               fibers,
               installer,
               new SubscriberWeaver(),
+              new WorkerWeaver(),
               guard);
       Callback.connect(new CallbackClasses());
       Threads.connect(new ThreadSubclasses(installer));
       installer.start(transformer, tables);
+      installer.add(QueueHooks.ofOtherQueues());
       if (!Probe.isTested(Runtime.version().feature())) {
         Probe.check();
       }

@@ -2,6 +2,7 @@ package dev.ambit.agent.fibers;
 
 import dev.ambit.agent.jdk.internal.vm.ThreadContainer;
 import dev.ambit.agent.jdk.internal.vm.ThreadContainers;
+import dev.ambit.agent.jdk.threads.Unstarted;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.InJavaBase;
@@ -66,6 +67,7 @@ public final class FiberThreads {
   public static void start(Thread thread) {
     ThreadCell cell = ThreadCell.of(thread);
     if (cell != null) {
+      Unstarted.start(cell);
       cell.frame = null;
       cell.begun = true;
     }

@@ -219,6 +219,11 @@ public final class ClassHooks {
     return add(Point.THROW, "", action, null);
   }
 
+  /** Runs at the start of each of the method's own {@code catch} blocks. */
+  public ClassHooks onCatch(Action action) {
+    return add(Point.CATCH, "", action, null);
+  }
+
   public ClassHooks onExit(Action action) {
     return onReturn(action).onThrow(action);
   }
@@ -256,6 +261,10 @@ public final class ClassHooks {
   }
 
   // Applying them
+
+  public boolean isEmpty() {
+    return hooks.isEmpty();
+  }
 
   /** Returns a weaver that will apply the hooks to a file. */
   public ClassWeaver weaverOf(ClassFile file) {

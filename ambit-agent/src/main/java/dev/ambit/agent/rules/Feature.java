@@ -135,7 +135,7 @@ public final class Feature {
     ClassHooks hooks = hooksOf(file.name);
     Fit fit = fitOf(file.loader, file.name);
     if (hooks != null) {
-      if (!incidental && classes.containsKey(file.name)) {
+      if (!incidental && need != Need.RULE && classes.containsKey(file.name)) {
         file.claim();
       }
       if ((fit != Fit.WHOLE || !apply(hooks, file)) && need != Need.RULE) {

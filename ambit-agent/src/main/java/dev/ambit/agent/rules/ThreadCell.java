@@ -6,6 +6,7 @@ import dev.ambit.engine.Cell;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.ScopeState;
 import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,20 @@ public final class ThreadCell extends Cell {
 
   /** Releases the thread's hold on its operation. Written before the start, then by the thread. */
   public @Nullable Runnable hold;
+
+  /** Why the thread is not in the scope that made it, if it is not. Written before the start. */
+  public @Nullable String givenToRoot;
+
+  /**
+   * Whether {@code start} has been called, for a thread made in a scope. Written under this lock.
+   */
+  public volatile boolean started;
+
+  /** The innermost worker's loop that the thread is in. Only the thread writes it. */
+  public @Nullable Object loop;
+
+  /** The submission that the thread is making, which a queue need not note again. */
+  public @Nullable Object offering;
 
   /** Whether the thread has passed its start, as far as change listeners are concerned. */
   public boolean begun;
@@ -84,6 +99,24 @@ public final class ThreadCell extends Cell {
   public void belongTo(@Nullable Frame start) {
     frame = start;
     home = start == null ? null : start.scope;
+  }
+
+  /** Stops keeping the thread's scope, if it is the given one, and returns whether it is. */
+  public boolean loosenHome(ScopeState scope) {
+    if (home == scope) {
+      home = new WeakReference<>(scope);
+    }
+    return scope() == scope;
+  }
+
+  /** Gives up the thread's hold on its operation, and returns whether it had one. */
+  public boolean releaseHold() {
+    Runnable release = hold;
+    if (release != null) {
+      hold = null;
+      release.run();
+    }
+    return release != null;
   }
 
   public ScopeState scope() {

@@ -82,6 +82,11 @@ final class ActionEmitter {
   }
 
   private Type load(Operand operand) {
+    if (operand.kind == Operand.Kind.CONSTANT) {
+      Type type = Type.getType(requireNonNull(operand.descriptor));
+      out.visitLdcInsn(type.getSort() == Type.OBJECT ? operand.name : (Object) operand.index);
+      return type;
+    }
     if (operand.kind == Operand.Kind.INTERFACE) {
       if (owner.version < Opcodes.V1_5) {
         throw misfit("the class file is older than Java 5");
@@ -154,6 +159,7 @@ final class ActionEmitter {
     return switch (operand.kind) {
       case THIS, ATTACHED -> self;
       case ARGUMENT, INTERFACE -> index < arguments.size() ? arguments.get(index) : null;
+      case CONSTANT -> null;
       case SAVED -> saved;
       case RESULT -> result;
       case RECEIVER -> receiver;

@@ -26,10 +26,16 @@ public record Hook(
     ENTRY,
     RETURN,
     THROW,
+    CATCH,
     BEFORE_CALL,
     INSTEAD_OF_CALL,
     AFTER_CALL,
     BEFORE_WRITE
+  }
+
+  /** Returns the site of a method's one call with this number, counting from zero. */
+  public static String nthCall(int ordinal) {
+    return "#" + ordinal;
   }
 
   boolean isFor(String name, String descriptor) {

@@ -6,6 +6,7 @@ import dev.ambit.agent.weave.ActionEmitter.Local;
 import dev.ambit.agent.weave.Hook.Point;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -33,6 +34,11 @@ final class MethodWeaver extends LocalVariablesSorter {
   /** The start and end of each stretch of the method's own code. */
   private final List<Label> covered = new ArrayList<>();
 
+  /** Where the method's {@code catch} blocks begin. */
+  private final List<Label> catches = new ArrayList<>(0);
+
+  private boolean catchBegins;
+  private int calls;
   private int pendingConstructions;
   private boolean delegatesConstruction;
   private boolean entersLate;
@@ -87,6 +93,30 @@ final class MethodWeaver extends LocalVariablesSorter {
   }
 
   @Override
+  public void visitTryCatchBlock(Label start, Label end, Label handler, @Nullable String type) {
+    if (type != null) {
+      catches.add(handler);
+    }
+    super.visitTryCatchBlock(start, end, handler, type);
+  }
+
+  @Override
+  public void visitLabel(Label label) {
+    super.visitLabel(label);
+    catchBegins = catches.contains(label);
+  }
+
+  /** Every compiler begins a catch block by storing what it caught. */
+  @Override
+  public void visitVarInsn(int opcode, int variable) {
+    super.visitVarInsn(opcode, variable);
+    if (catchBegins) {
+      catchBegins = false;
+      run(at(Point.CATCH, ""));
+    }
+  }
+
+  @Override
   public void visitInsn(int opcode) {
     if (opcode < Opcodes.IRETURN || opcode > Opcodes.RETURN || delegatesConstruction) {
       super.visitInsn(opcode);
@@ -109,6 +139,7 @@ final class MethodWeaver extends LocalVariablesSorter {
   @Override
   public void visitMethodInsn(
       int opcode, String callee, String name, String descriptor, boolean isInterface) {
+    calls++;
     Type produced = Type.getReturnType(descriptor);
     boolean constructs = name.equals("<init>");
     if (constructs && pendingConstructions > 0) {
@@ -183,12 +214,16 @@ final class MethodWeaver extends LocalVariablesSorter {
   private List<Hook> at(Point point, String site) {
     List<Hook> found = new ArrayList<>(0);
     for (Hook hook : hooks) {
-      if (hook.point() == point && site.endsWith(hook.site())) {
+      if (hook.point() == point && (site.endsWith(hook.site()) || isThisCall(hook.site()))) {
         found.add(hook);
         owner.placed.add(hook);
       }
     }
     return found;
+  }
+
+  private boolean isThisCall(String site) {
+    return site.charAt(0) == '#' && site.equals(Hook.nthCall(calls - 1));
   }
 
   private void run(List<Hook> found) {

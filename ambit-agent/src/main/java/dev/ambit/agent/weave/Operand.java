@@ -13,6 +13,7 @@ public final class Operand {
     RECEIVER,
     CALL_ARGUMENT,
     ATTACHED,
+    CONSTANT,
     FIELD
   }
 
@@ -60,6 +61,18 @@ public final class Operand {
     this.owner = owner;
     this.name = name;
     this.descriptor = descriptor;
+  }
+
+  public static Operand constant(String text) {
+    return new Operand(Kind.CONSTANT, 0, null, null, text, "Ljava/lang/String;");
+  }
+
+  public static Operand constant(int value) {
+    return new Operand(Kind.CONSTANT, value, null, null, "", "I");
+  }
+
+  public static Operand constant(boolean value) {
+    return new Operand(Kind.CONSTANT, value ? 1 : 0, null, null, "", "Z");
   }
 
   /** An argument of the hooked method, from zero. */

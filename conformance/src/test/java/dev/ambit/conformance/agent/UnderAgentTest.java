@@ -12,7 +12,16 @@ import org.junit.jupiter.api.TestFactory;
 class UnderAgentTest {
   /** The core's tests of behaviour that the agent must not change. */
   private static final List<String> CORE =
-      List.of("Scope", "Bind", "ScopeLocal", "TaskLocal", "OnChange", "Operation", "Propagating");
+      List.of(
+          "Scope",
+          "Bind",
+          "ScopeLocal",
+          "TaskLocal",
+          "OnChange",
+          "Operation",
+          "NestedOperations",
+          "LongOperation",
+          "Propagating");
 
   @TestFactory
   Stream<DynamicNode> rules() throws ClassNotFoundException {
@@ -20,7 +29,13 @@ class UnderAgentTest {
     for (String name : CORE) {
       classes.add(Class.forName("dev.ambit." + name + "Test"));
     }
-    classes.addAll(List.of(ThreadCases.class, HoldCases.class, QueueCases.class, LoadCases.class));
+    classes.addAll(
+        List.of(
+            ThreadCases.class,
+            SharedWorkerCases.class,
+            HoldCases.class,
+            QueueCases.class,
+            LoadCases.class));
     return Jdk.installed().stream()
         .map(
             jdk -> {

@@ -125,14 +125,16 @@ public final class FutureStageCatalogue implements Catalogue {
     scenarios.add(
         "an executor that nobody knows",
         stage -> {
-          BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
+          BlockingQueue<InfrastructureCatalogue.Job> work = new LinkedBlockingQueue<>();
           Thread loop = new Thread(InfrastructureCatalogue.loop(work));
           loop.start();
           stage.atEnd(loop::interrupt);
           return turn ->
               stage.keep(
-                  CompletableFuture.runAsync(turn.probe(), work::add)
-                      .thenRunAsync(turn.probe(), work::add));
+                  CompletableFuture.runAsync(
+                          turn.probe(), task -> work.add(new InfrastructureCatalogue.Job(task)))
+                      .thenRunAsync(
+                          turn.probe(), task -> work.add(new InfrastructureCatalogue.Job(task))));
         });
     scenarios.add(
         "work that a stage submits",

@@ -101,25 +101,28 @@ public final class InfrastructureCatalogue implements Catalogue {
     scenarios.add(
         name,
         stage -> {
-          Supplier<Queue<Runnable>> work =
+          Supplier<Queue<Job>> work =
               stage.lazy(
                   () -> {
-                    BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+                    BlockingQueue<Job> queue = new LinkedBlockingQueue<>();
                     Thread worker = maker.apply(loop(queue));
                     worker.start();
                     stage.atEnd(worker::interrupt);
                     return queue;
                   });
-          return turn -> work.get().add(turn.rootProbe());
+          return turn -> work.get().add(new Job(turn.rootProbe()));
         });
   }
 
+  /** A plain message, which unlike a task runs in the scope of the thread that takes it. */
+  record Job(Runnable content) {}
+
   /** Returns a hand-written worker loop, which runs until it is interrupted. */
-  static Runnable loop(BlockingQueue<Runnable> work) {
+  static Runnable loop(BlockingQueue<Job> work) {
     return () -> {
       try {
         while (true) {
-          work.take().run();
+          work.take().content().run();
         }
       } catch (InterruptedException stop) {
         Thread.currentThread().interrupt();

@@ -74,9 +74,9 @@ public final class VirtualThreadCatalogue implements Catalogue {
     scenarios.add(
         "waking a long-lived virtual thread gives it nothing",
         stage -> {
-          BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
+          BlockingQueue<InfrastructureCatalogue.Job> work = new LinkedBlockingQueue<>();
           stage.atEnd(Thread.startVirtualThread(InfrastructureCatalogue.loop(work))::interrupt);
-          return turn -> work.add(turn.rootProbe());
+          return turn -> work.add(new InfrastructureCatalogue.Job(turn.rootProbe()));
         });
     scenarios.add(
         "the handler of an uncaught exception",

@@ -126,7 +126,7 @@ public final class NettyCatalogue implements OlderServers {
           EventExecutor loop = stopping(stage, new OwnLoop(queue));
           return turn -> {
             turn.occupy(loop);
-            Probe probe = turn.rootProbe();
+            Probe probe = turn.heldProbe();
             loop.execute(probe);
             assertThat(queue).contains(probe);
           };

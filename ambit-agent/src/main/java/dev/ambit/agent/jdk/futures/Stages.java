@@ -5,8 +5,7 @@ import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Bound;
 import dev.ambit.engine.Frame;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -74,7 +73,7 @@ public final class Stages {
   /** A first stage is submitted by its own creator, so a pool that has hooks needs no help. */
   private static boolean followsTasks(@Nullable Object executor) {
     return executor != null
-        && (executor.getClass() == ThreadPoolExecutor.class
-            || executor.getClass() == ForkJoinPool.class);
+        && executor.getClass().getClassLoader() == null
+        && executor instanceof ExecutorService;
   }
 }

@@ -23,21 +23,24 @@ public final class ArrayQueues {
   private ArrayQueues() {}
 
   static void carryTokens(Object queue) {
-    TOKENS.setIfAbsent(queue, NONE_YET);
+    if (!carriesTokens(queue)) {
+      TOKENS.take(queue);
+      TOKENS.setIfAbsent(queue, NONE_YET);
+    }
   }
 
   static boolean carriesTokens(Object queue) {
-    return queue instanceof ArrayBlockingQueue && TOKENS.get(queue) != null;
+    return queue instanceof ArrayBlockingQueue && TOKENS.get(queue) instanceof Object[];
   }
 
   private static @Nullable Object[] tokensOf(Object queue) {
-    Object tokens = TOKENS.get(queue);
-    return tokens == null ? NONE_YET : (Object[]) tokens;
+    return TOKENS.get(queue) instanceof Object[] tokens ? tokens : NONE_YET;
   }
 
   public static void enqueued(Object queue, Object[] tasks, int index, Object task) {
     Frame frame = ThreadCell.mine().capture();
-    @Nullable Object[] tokens = frame == null ? null : (Object[]) TOKENS.get(queue);
+    @Nullable Object[] tokens =
+        frame != null && TOKENS.get(queue) instanceof Object[] known ? known : null;
     if (tokens == NONE_YET) {
       tokens = new Object[tasks.length];
       TOKENS.set(queue, tokens);

@@ -50,7 +50,7 @@ public final class ForkJoinTasks {
   public static void scheduling(Delayed task, long period) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null && period == 0) {
-      TOKEN.set(task, Timers.ticket(frame, task.getDelay(TimeUnit.NANOSECONDS) <= 0));
+      TOKEN.set(task, Timers.ticket(frame, task.getDelay(TimeUnit.NANOSECONDS)));
     }
   }
 

@@ -83,6 +83,14 @@ final class Ledger {
       this.token = token;
     }
 
+    boolean isFor(Object task) {
+      return siblings.task.object() == task;
+    }
+
+    boolean isIn(Collection<?> tasks) {
+      return queue.refersTo(tasks);
+    }
+
     /** Records the queue's answer to the offer. */
     void settle(boolean inQueue) {
       if (settleAs(inQueue ? State.QUEUED : State.GONE) && !inQueue) {

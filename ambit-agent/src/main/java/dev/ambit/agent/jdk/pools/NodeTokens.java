@@ -21,11 +21,14 @@ record NodeTokens(Attachment isWorkQueue, Attachment token) {
    * taken, which an unknown subclass need not do.
    */
   void carryIn(Object queue) {
-    isWorkQueue.setIfAbsent(queue, true);
+    if (!areCarriedIn(queue)) {
+      isWorkQueue.take(queue);
+      isWorkQueue.setIfAbsent(queue, true);
+    }
   }
 
   boolean areCarriedIn(Object queue) {
-    return isWorkQueue.get(queue) != null;
+    return isWorkQueue.get(queue) instanceof Boolean;
   }
 
   void enqueued(Object queue, Object node, Object task) {

@@ -9,6 +9,7 @@ import dev.ambit.engine.Handoff;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public final class Pools {
   // Written at start-up, before there are other threads.
   private static boolean linkedQueuesHooked;
   private static boolean arrayQueuesHooked;
+
+  /** Attached to one of the JDK's queues that a pool uses through a {@link Ledger}. */
+  public static final Object HAS_LEDGER = new Object();
 
   private Pools() {}
 
@@ -50,6 +54,25 @@ public final class Pools {
     } else {
       LinkedDeques.carryTokensIfPlain(queue);
     }
+    mark(queue);
+  }
+
+  /** Takes a queue from the rules for queues in general, which look at its attachment. */
+  public static void mark(Object queue) {
+    Attachment place = Attachment.of(queue);
+    boolean carries = carriesTokens(queue);
+    if (!(carries && place.offset() >= 0) && !Timers.isScheduledQueue(queue) && isJdks(queue)) {
+      place.take(queue);
+      place.setIfAbsent(queue, carries ? true : HAS_LEDGER);
+    }
+  }
+
+  private static boolean isJdks(Object queue) {
+    Class<?> type = queue.getClass();
+    while (type.getClassLoader() != null && type.getSuperclass() != null) {
+      type = type.getSuperclass();
+    }
+    return BlockingQueue.class.isAssignableFrom(type);
   }
 
   private static boolean carriesTokens(Object queue) {
@@ -72,14 +95,33 @@ public final class Pools {
     if (carriesTokens(queue)) {
       return null;
     }
-    Frame frame = ThreadCell.mine().capture();
+    ThreadCell cell = ThreadCell.mine();
+    Frame frame = cell.capture();
     Ledger ledger = frame == null ? usedLedgerOf(queue) : ledgerOf(queue);
-    return ledger == null ? null : ledger.offering(task, frame);
+    Ledger.Entry entry = ledger == null ? null : ledger.offering(task, frame);
+    if (entry != null) {
+      cell.offering = entry;
+    }
+    return entry;
+  }
+
+  /** As {@link #offering}, from inside the queue: any code may add to a pool's. */
+  public static @Nullable Object offeringDirectly(Collection<?> queue, @Nullable Object task) {
+    boolean noted = ThreadCell.mine().offering instanceof Ledger.Entry entry && entry.isIn(queue);
+    return noted || task == null ? null : offering(queue, task);
+  }
+
+  /**
+   * Returns whether a thread is offering a task to a pool's queue, which may delegate to another.
+   */
+  public static boolean isOffering(ThreadCell cell, Object task) {
+    return cell.offering instanceof Ledger.Entry entry && entry.isFor(task);
   }
 
   /** Returns null, since nothing is then left to undo. */
   public static @Nullable Object offered(@Nullable Object offer, boolean accepted) {
     if (offer instanceof Ledger.Entry entry) {
+      ThreadCell.mine().offering = null;
       entry.settle(accepted);
     }
     return null;
@@ -99,6 +141,7 @@ public final class Pools {
 
   public static void rejectionHandled(@Nullable Object offer) {
     if (offer instanceof Ledger.Entry entry) {
+      ThreadCell.mine().offering = null;
       entry.settleByLooking();
     }
   }

@@ -19,7 +19,8 @@ public final class TimerHooks extends Table {
     in(POOL)
         .method("schedule")
         .afterCall(
-            ".decorateTask", call(Timers.class, "scheduled", RESULT, callArgument(1), argument(1)))
+            ".decorateTask",
+            call(Timers.class, "scheduled", RESULT, callArgument(1), argument(1), argument(2)))
         .method("delayedExecute")
         .beforeCall(".reject", call(Timers.class, "rejected", argument(0)));
     in(POOL + "$DelayedWorkQueue")

@@ -7,8 +7,10 @@ import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
+import dev.ambit.engine.WeakFrame;
 import java.util.TimerTask;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +25,15 @@ public final class Timers {
 
   private Timers() {}
 
-  /** A task that is due is queued to run, and holds its operation; one that must wait does not. */
-  public static Ticket ticket(Frame frame, boolean due) {
-    return due ? Ticket.holding(frame) : Ticket.waiting(frame);
+  /**
+   * A task that is due is queued to run, and holds its operation; one that must wait does not. The
+   * ticket is empty for a timer that has been re-armed for too long; see {@link Rounds}.
+   */
+  public static Ticket ticket(Frame frame, long delayNanos) {
+    Frame next = Rounds.next(frame, delayNanos);
+    return delayNanos > 0 || next instanceof WeakFrame
+        ? Ticket.waiting(next)
+        : Ticket.holding(next);
   }
 
   static boolean isScheduledQueue(Object queue) {
@@ -39,10 +47,10 @@ public final class Timers {
     return scheduled instanceof FutureTask ? FutureTasks.TICKET : DECORATED;
   }
 
-  public static void scheduled(@Nullable Object queued, Object future, long delay) {
+  public static void scheduled(@Nullable Object queued, Object future, long delay, TimeUnit unit) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null && queued != null) {
-      Ticket ticket = ticket(frame, delay <= 0);
+      Ticket ticket = ticket(frame, unit.toNanos(delay));
       ticketOf(queued).set(queued, ticket);
       if (future != queued) {
         FutureTasks.TICKET.set(future, ticket);
@@ -65,7 +73,8 @@ public final class Timers {
   public static void timerTaskAdded(TimerTask task, long time, long period) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null && period == 0) {
-      TIMER_TASK.set(task, ticket(frame, time <= System.currentTimeMillis()));
+      TIMER_TASK.set(
+          task, ticket(frame, TimeUnit.MILLISECONDS.toNanos(time - System.currentTimeMillis())));
     }
   }
 

@@ -7,7 +7,6 @@ import dev.ambit.engine.Frame;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Ticket;
-import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +36,9 @@ public final class Threads {
 
   public static void constructed(Thread thread) {
     Frame creator = ThreadCell.mine().capture();
-    if (creator != null && (isVirtual(thread) || !FactoryDetector.isInsideFactory())) {
-      give(thread, creator);
+    if (creator != null) {
+      boolean forPool = !isVirtual(thread) && FactoryDetector.isInsideFactory();
+      give(thread, forPool ? null : creator, forPool ? "a ThreadFactory made it" : null);
     }
   }
 
@@ -48,35 +48,44 @@ public final class Threads {
 
   public static void daemonSet(Thread thread, boolean daemon) {
     if (daemon) {
-      giveToRoot(thread);
+      give(thread, null, "it was made a daemon");
     }
   }
 
   /** Makes a thread that has not started shared infrastructure. */
   public static void giveToRoot(@Nullable Thread thread) {
-    give(thread, null);
+    give(thread, null, "it is the JDK's own");
   }
 
   /** Makes a thread that a factory made for a single task belong to that task's submitter. */
   public static void giveToCurrent(@Nullable Thread thread) {
-    give(thread, ThreadCell.mine().capture());
+    give(thread, ThreadCell.mine().capture(), null);
   }
 
-  private static void give(@Nullable Thread thread, @Nullable Frame frame) {
+  private static void give(@Nullable Thread thread, @Nullable Frame frame, @Nullable String why) {
     ThreadCell cell = thread == null ? null : ThreadCell.of(thread);
-    if (thread != null
-        && cell != null
-        && cell.frame != frame
-        && (cell.frame == null || thread.getState() == Thread.State.NEW)
-        && !thread.isAlive()) {
+    if (thread == null || cell == null || (cell.frame == null && ThreadCell.mine().frame == null)) {
+      return;
+    }
+    synchronized (cell) {
+      if (cell.started || thread.isAlive()) {
+        return;
+      }
+      cell.givenToRoot = why;
+      if (cell.frame == frame) {
+        return;
+      }
       cell.belongTo(frame);
+    }
+    if (frame != null) {
+      Unstarted.watch(cell);
     }
   }
 
   /** Takes the thread's hold, and returns what {@link #startFailed} needs. */
   public static @Nullable Object starting(Thread thread) {
     ThreadCell cell = ThreadCell.of(thread);
-    Frame frame = cell == null ? null : cell.frame;
+    Frame frame = cell == null || cell.frame == null ? null : Unstarted.start(cell);
     if (cell == null || frame == null) {
       return null;
     }
@@ -92,7 +101,7 @@ public final class Threads {
 
   public static void startFailed(@Nullable Object started) {
     if (started instanceof ThreadCell cell) {
-      release(cell);
+      cell.releaseHold();
     }
   }
 
@@ -135,18 +144,10 @@ public final class Threads {
       cell.switchTo(null);
       Ticket.endRunsInside(cell, null);
       if (cell.home instanceof ScopeState scope) {
-        cell.home = new WeakReference<>(scope);
+        cell.loosenHome(scope);
       }
     } finally {
-      release(cell);
-    }
-  }
-
-  private static void release(ThreadCell cell) {
-    Runnable hold = cell.hold;
-    if (hold != null) {
-      cell.hold = null;
-      hold.run();
+      cell.releaseHold();
     }
   }
 }

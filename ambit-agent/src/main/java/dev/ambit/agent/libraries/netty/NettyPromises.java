@@ -137,7 +137,7 @@ public final class NettyPromises {
   public static void scheduled(Delayed task, long period) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null && period == 0) {
-      setTicket(task, Timers.ticket(frame, task.getDelay(NANOSECONDS) <= 0));
+      setTicket(task, Timers.ticket(frame, task.getDelay(NANOSECONDS)));
     }
   }
 

@@ -14,6 +14,7 @@ public final class TomcatQueues {
     if (queue instanceof LinkedBlockingQueue<?> linked
         && queue.getClass().getName().equals("org.apache.tomcat.util.threads.TaskQueue")) {
       Pools.constructedLinked(linked);
+      Pools.mark(queue);
     } else {
       Pools.constructed(queue);
     }

@@ -1,0 +1,99 @@
+package dev.ambit.agent.workers;
+
+import dev.ambit.agent.rules.ThreadCell;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.Handoff;
+import dev.ambit.engine.OperationState;
+import dev.ambit.engine.Ticket;
+import dev.ambit.engine.WeakFrame;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stay in the root, by a thread that may come back to the scope that it left. Once it has let go,
+ * it neither holds that scope's operation nor keeps the scope. Only that thread touches it.
+ */
+@InJavaBase
+final class Absence {
+  private final ThreadCell cell;
+
+  /** Weak once it has let go. */
+  private Frame left;
+
+  // What held the operation before it let go.
+  private @Nullable Ticket task;
+  private boolean threadHeld;
+
+  private @Nullable Runnable stopInterrupting;
+
+  /** Leaves the current frame, which is given. */
+  Absence(ThreadCell cell, Frame current) {
+    this.cell = cell;
+    this.left = current;
+    cell.switchTo(null);
+  }
+
+  /**
+   * Stops holding and keeping the scope. An end that this brings about runs on another thread, as
+   * the caller may hold the application's locks.
+   *
+   * @param interruptible whether cancelling the operation should still interrupt its thread
+   */
+  void letGo(boolean interruptible) {
+    Frame frame = left;
+    if (hasLetGo()) {
+      return;
+    }
+    left = new WeakFrame(frame);
+    boolean atHome = cell.loosenHome(frame.scope);
+    OperationState operation = frame.scope.operation();
+    if (operation == null) {
+      return;
+    }
+    Ticket last = Ticket.holding(frame);
+    task = operation.hasEnded() ? null : Ticket.letGo(cell, operation);
+    threadHeld = atHome && cell.releaseHold();
+    if (threadHeld && interruptible && !operation.isCancelled()) {
+      stopInterrupting = operation.onCancel(Thread.currentThread()::interrupt);
+    }
+    Handoff.dropUnderLock(last);
+  }
+
+  boolean hasLetGo() {
+    return left instanceof WeakFrame;
+  }
+
+  /** Returns the frame that was left, or null if its scope is gone. */
+  @Nullable Frame frame() {
+    return WeakFrame.resolve(left);
+  }
+
+  /** Makes sure that cancelling the operation leaves this thread alone. */
+  void disown() {
+    if (stopInterrupting != null) {
+      stopInterrupting.run();
+      stopInterrupting = null;
+    }
+  }
+
+  /** Goes back, and holds the operation as before. Returns false if the scope is gone. */
+  boolean end(boolean interruptible) {
+    disown();
+    Frame frame = left instanceof WeakFrame weak ? weak.take() : left;
+    if (frame == null) {
+      return false;
+    }
+    OperationState operation = frame.scope.operation();
+    if (task != null) {
+      task.holdAgain(frame);
+    }
+    if (threadHeld && operation != null) {
+      // A thread that is named as the holder is interrupted, at once if it is too late.
+      Thread me = Thread.currentThread();
+      boolean named = interruptible && !operation.isCancelled();
+      cell.hold = operation.tryHoldAs(named ? me : "the loop of thread ".concat(me.getName()));
+    }
+    cell.switchTo(frame);
+    return true;
+  }
+}

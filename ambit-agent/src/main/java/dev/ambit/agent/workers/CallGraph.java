@@ -1,0 +1,128 @@
+package dev.ambit.agent.workers;
+
+import dev.ambit.agent.workers.Code.Call;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** The methods of one class, and how they call each other. No other class is ever looked at. */
+final class CallGraph {
+  final String type;
+  private final Map<String, Code> methods = new LinkedHashMap<>();
+
+  /** The methods that a thread or a task begins in. */
+  final Set<Code> entries = new LinkedHashSet<>();
+
+  /** The methods by which an executor is given a task. */
+  final Set<Code> acceptors = new LinkedHashSet<>();
+
+  /** Whether it has the method reference {@code Runnable::run}. */
+  boolean refersToRun;
+
+  CallGraph(ClassNode node) {
+    type = node.name;
+    for (MethodNode method : node.methods) {
+      if (method.instructions.size() > 0) {
+        methods.put(method.name.concat(method.desc), new Code(method));
+      }
+    }
+    for (Code code : methods.values()) {
+      MethodNode method = code.method;
+      if (!code.isStatic() && isEntryName(method.name) && method.desc.startsWith("()")) {
+        entries.add(code);
+      } else if (!code.isStatic()
+          && method.name.equals("execute")
+          && method.desc.equals("(Ljava/lang/Runnable;)V")) {
+        acceptors.add(code);
+      }
+      for (AbstractInsnNode instruction : code.instructions) {
+        refersToRun |=
+            instruction instanceof InvokeDynamicInsnNode reference
+                && RunReferences.isOne(reference.bsm, reference.bsmArgs);
+        Code target = targetOf(instruction);
+        if (target != null && instruction instanceof InvokeDynamicInsnNode lambda) {
+          if (isEntryName(lambda.name) || lambda.desc.endsWith(")Ljava/util/function/Supplier;")) {
+            entries.add(target);
+          } else if (lambda.desc.endsWith(")Ljava/util/concurrent/Executor;")) {
+            acceptors.add(target);
+          }
+        }
+      }
+    }
+  }
+
+  static boolean isEntryName(String name) {
+    return name.equals("run") || name.equals("call");
+  }
+
+  Collection<Code> methods() {
+    return methods.values();
+  }
+
+  /** Returns the method of this class that an instruction makes a lambda of, if it does. */
+  @Nullable Code targetOf(@Nullable AbstractInsnNode instruction) {
+    return instruction instanceof InvokeDynamicInsnNode lambda
+            && lambda.bsmArgs.length > 1
+            && lambda.bsmArgs[1] instanceof Handle target
+            && target.getOwner().equals(type)
+        ? methods.get(target.getName().concat(target.getDesc()))
+        : null;
+  }
+
+  @Nullable Code calleeOf(Call call) {
+    return call.node().owner.equals(type)
+        ? methods.get(call.node().name.concat(call.node().desc))
+        : null;
+  }
+
+  /** Returns the methods of this class that some calls lead to. */
+  Set<Code> reachedFrom(Collection<Call> calls) {
+    Set<Code> reached = new LinkedHashSet<>();
+    List<Call> open = new ArrayList<>(calls);
+    while (!open.isEmpty()) {
+      Code callee = calleeOf(open.remove(open.size() - 1));
+      if (callee != null && reached.add(callee)) {
+        open.addAll(callee.calls);
+      }
+    }
+    return reached;
+  }
+
+  /** Returns the calls out of this class that some calls are, or lead to. */
+  List<Call> outwardFrom(Collection<Call> calls) {
+    Set<Call> all = new LinkedHashSet<>(calls);
+    for (Code callee : reachedFrom(calls)) {
+      all.addAll(callee.calls);
+    }
+    List<Call> outward = new ArrayList<>();
+    for (Call call : all) {
+      if (calleeOf(call) == null) {
+        outward.add(call);
+      }
+    }
+    return outward;
+  }
+
+  /** Returns the calls of a kind that the class makes. */
+  List<Call> calls(CallKind kind) {
+    List<Call> found = new ArrayList<>();
+    for (Code code : methods.values()) {
+      for (Call call : code.calls) {
+        if (call.kind() == kind && calleeOf(call) == null) {
+          found.add(call);
+        }
+      }
+    }
+    return found;
+  }
+}

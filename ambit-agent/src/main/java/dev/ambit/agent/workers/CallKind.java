@@ -1,0 +1,140 @@
+package dev.ambit.agent.workers;
+
+import java.util.Locale;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** What a call means to a worker's loop, as far as its owner and name can tell. */
+enum CallKind {
+  /** Takes from a queue, and waits for as long as that takes. */
+  TAKE,
+  /** Takes from a queue, and waits for a time. */
+  TIMED_POLL,
+  /** Takes from a queue or a list without waiting. */
+  POLL,
+  /** Adds to a queue or a list. */
+  PUT,
+  /** Waits for connections, or for any of several channels. */
+  SELECT,
+  /** Waits to be woken by another thread. */
+  WAIT,
+  /** Waits in any other way. */
+  PAUSE,
+  /** Gives a task to an executor. */
+  SUBMIT,
+  /** Runs a task. */
+  RUN,
+  /** Locks, logs, or asks the time or a state. */
+  CHORE,
+  OTHER;
+
+  private static final Set<String> TAKES = Set.of("take", "takeFirst", "takeLast");
+  private static final Set<String> POLLS =
+      Set.of("poll", "pollFirst", "pollLast", "relaxedPoll", "dequeue");
+  private static final Set<String> PUTS =
+      Set.of(
+          "add",
+          "addFirst",
+          "addLast",
+          "offer",
+          "offerFirst",
+          "offerLast",
+          "put",
+          "putFirst",
+          "putLast",
+          "push",
+          "enqueue");
+  private static final Set<String> PAUSES =
+      Set.of("sleep", "acquire", "tryAcquire", "receive", "recv", "idle", "waitFor");
+  private static final Set<String> CHORES =
+      Set.of("lock", "lockInterruptibly", "unlock", "size", "notify", "notifyAll", "signalAll");
+
+  static CallKind of(MethodInsnNode call) {
+    String owner = call.owner;
+    String name = call.name;
+    boolean bare = call.desc.startsWith("()");
+    boolean gives = call.desc.endsWith(";") && call.getOpcode() != Opcodes.INVOKESTATIC;
+    if (gives && (TAKES.contains(name) || POLLS.contains(name))) {
+      boolean timed = call.desc.startsWith("(J") || call.desc.startsWith("(Ljava/time/");
+      if (!holdsElements(owner) || !(bare || timed)) {
+        return timed || TAKES.contains(name) ? PAUSE : OTHER;
+      }
+      return TAKES.contains(name) ? TAKE : timed ? TIMED_POLL : POLL;
+    }
+    if (owner.equals("java/lang/ref/ReferenceQueue") && name.equals("remove")) {
+      return bare ? TAKE : TIMED_POLL;
+    }
+    if (holdsElements(owner) && call.getOpcode() != Opcodes.INVOKESTATIC) {
+      boolean removesFirst =
+          name.equals("removeFirst")
+              || (name.equals("remove") && (bare || call.desc.startsWith("(I)")));
+      if ((gives && removesFirst) || (name.equals("drainTo") && call.desc.endsWith(")I"))) {
+        return POLL;
+      }
+      if (PUTS.contains(name) && call.desc.startsWith("(L")) {
+        return PUT;
+      }
+    }
+    if ((name.equals("select")
+            && (owner.endsWith("Selector") || call.desc.equals("()I") || call.desc.equals("(J)I")))
+        || (name.equals("accept") && bare && owner.contains("ServerSocket"))) {
+      return SELECT;
+    }
+    if (name.equals("wait")
+        || (owner.endsWith("/Condition") && name.startsWith("await"))
+        || (owner.endsWith("/LockSupport") && name.startsWith("park"))) {
+      return WAIT;
+    }
+    if (PAUSES.contains(name) || name.startsWith("await") || name.startsWith("sleep")) {
+      return PAUSE;
+    }
+    if (isSubmission(call)) {
+      return SUBMIT;
+    }
+    if ((name.equals("run") && call.desc.equals("()V"))
+        || (name.equals("call") && call.desc.equals("()Ljava/lang/Object;"))) {
+      return RUN;
+    }
+    return isChore(call) ? CHORE : OTHER;
+  }
+
+  private static boolean holdsElements(String owner) {
+    if (owner.startsWith("java/")) {
+      return owner.contains("Queue")
+          || owner.endsWith("Deque")
+          || owner.endsWith("List")
+          || owner.endsWith("/Vector")
+          || owner.endsWith("/WatchService");
+    }
+    return !owner.startsWith("scala/")
+        && (owner.contains("Queue") || owner.contains("Deque") || owner.contains("box"));
+  }
+
+  private static boolean isSubmission(MethodInsnNode call) {
+    return (call.name.equals("execute")
+            || call.name.equals("submit")
+            || call.name.equals("schedule"))
+        && (call.desc.startsWith("(Ljava/lang/Runnable;")
+            || call.desc.startsWith("(Ljava/util/concurrent/Callable;"));
+  }
+
+  private static boolean isChore(MethodInsnNode call) {
+    return CHORES.contains(call.name)
+        || call.desc.equals("()Z")
+        || call.owner.startsWith("java/lang/")
+        || call.owner.startsWith("java/time/")
+        || call.owner.startsWith("java/util/concurrent/atomic/")
+        || call.owner.endsWith("/TimeUnit")
+        || call.owner.endsWith("/Log")
+        || call.owner.toLowerCase(Locale.ROOT).endsWith("logger");
+  }
+
+  boolean takes() {
+    return this == TAKE || this == TIMED_POLL || this == POLL;
+  }
+
+  boolean waits() {
+    return this == SELECT || this == WAIT || this == PAUSE;
+  }
+}

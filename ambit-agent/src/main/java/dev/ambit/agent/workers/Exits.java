@@ -1,0 +1,228 @@
+package dev.ambit.agent.workers;
+
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** What can end a loop, judged by the few instructions before each branch that leaves it. */
+final class Exits {
+  /** What a branch tests. */
+  enum Test {
+    /** Whether a service is still up. */
+    LIFE_CYCLE,
+    INTERRUPT,
+    CANCELLATION,
+    /** Any other boolean that an object keeps. */
+    FLAG,
+    /** Whether an iterator or a cursor has more. */
+    ITERATOR,
+    /** Whether a stream has more. */
+    STREAM,
+    COUNTER,
+    EMPTY,
+    NULL,
+    OTHER
+  }
+
+  private static final List<String> LIFE_CYCLE =
+      List.of(
+          "run",
+          "clos",
+          "stop",
+          "shut",
+          "activ",
+          "alive",
+          "terminat",
+          "open",
+          "connected",
+          "started",
+          "dispos",
+          "destroy",
+          "quit",
+          "exit",
+          "halt",
+          "kill",
+          "keep",
+          "state");
+
+  private static final Set<String> ITERATIONS =
+      Set.of("hasNext", "hasMoreElements", "hasRemaining");
+
+  private final Code code;
+  private final BitSet loop;
+  private final Set<Test> exits = EnumSet.noneOf(Test.class);
+  private final Set<Test> all = EnumSet.noneOf(Test.class);
+
+  Exits(Code code, BitSet loop) {
+    this.code = code;
+    this.loop = loop;
+    for (int at = loop.nextSetBit(0); at >= 0; at = loop.nextSetBit(at + 1)) {
+      List<Integer> successors = code.successors(at);
+      if (successors.size() > 1) {
+        Test test = testAt(at);
+        all.add(test);
+        for (int next : successors) {
+          // A branch that can only throw is a failure, not an end.
+          if (!loop.get(next) && code.returnsIn(code.reachable(next, loop))) {
+            exits.add(test);
+          }
+        }
+      }
+    }
+  }
+
+  boolean has(Test test) {
+    return exits.contains(test);
+  }
+
+  /** Returns whether only a flag or an interrupt can end it, perhaps once its queue is empty. */
+  boolean areFlags() {
+    return areAll(EnumSet.of(Test.LIFE_CYCLE, Test.INTERRUPT, Test.CANCELLATION, Test.FLAG));
+  }
+
+  /** Returns whether only the end of some service, or an interrupt, can end it. */
+  boolean areStops() {
+    return areAll(EnumSet.of(Test.LIFE_CYCLE, Test.INTERRUPT));
+  }
+
+  /** Returns whether it goes on until it is told to stop, as periodic work does. */
+  boolean areOrders() {
+    return areAll(EnumSet.of(Test.LIFE_CYCLE, Test.INTERRUPT, Test.CANCELLATION));
+  }
+
+  private boolean areAll(Set<Test> wanted) {
+    for (Test test : wanted) {
+      if (all.contains(test)) {
+        wanted.add(Test.EMPTY);
+        break;
+      }
+    }
+    return wanted.containsAll(exits);
+  }
+
+  private Test testAt(int branch) {
+    int opcode = code.instructions[branch].getOpcode();
+    boolean comparesTwo = opcode >= Opcodes.IF_ICMPEQ && opcode <= Opcodes.IF_ACMPNE;
+    Test test = valueBefore(branch, comparesTwo ? 2 : 1, true);
+    boolean ofNull = opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL;
+    return ofNull && test != Test.STREAM ? Test.NULL : test;
+  }
+
+  /**
+   * Returns whether the loop fills a variable from a service's state, as one read under a lock is.
+   */
+  private boolean mirrorsLifeCycle(int variable) {
+    for (int at = loop.nextSetBit(0); at >= 0; at = loop.nextSetBit(at + 1)) {
+      if (code.instructions[at] instanceof VarInsnNode store
+          && store.var == variable
+          && store.getOpcode() >= Opcodes.ISTORE
+          && valueBefore(at, 1, false) == Test.LIFE_CYCLE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Judges the instructions that compute the values which are on the stack at some place. */
+  private Test valueBefore(int place, int values, boolean followVariables) {
+    AbstractInsnNode[] instructions = code.instructions;
+    Test test = Test.OTHER;
+    boolean ofThisObject = true;
+    int missing = values;
+    for (int at = place - 1; at >= 0 && missing > 0; at--) {
+      AbstractInsnNode instruction = instructions[at];
+      int step = instruction.getOpcode();
+      if (instruction instanceof MethodInsnNode call) {
+        if (ITERATIONS.contains(call.name)
+            || (call.name.equals("next") && call.desc.equals("()Z"))) {
+          return Test.ITERATOR;
+        }
+        if (call.name.startsWith("read")) {
+          return Test.STREAM;
+        }
+        if (call.name.equals("isEmpty")) {
+          return Test.EMPTY;
+        }
+        boolean isBoolean = call.desc.endsWith(")Z");
+        test = test == Test.OTHER || test == Test.FLAG ? named(call.name, isBoolean, test) : test;
+        test =
+            test == Test.OTHER
+                    && (call.owner.endsWith("/AtomicBoolean")
+                        || (isBoolean && call.name.startsWith("access$")))
+                ? Test.FLAG
+                : test;
+        missing += Type.getArgumentCount(call.desc);
+        missing -= step == Opcodes.INVOKESTATIC ? 1 : 0;
+      } else if (instruction instanceof FieldInsnNode field) {
+        boolean isBoolean = field.desc.equals("Z") || test == Test.FLAG;
+        test = test == Test.OTHER && isBoolean ? Test.FLAG : test;
+        test = test == Test.OTHER || test == Test.FLAG ? named(field.name, isBoolean, test) : test;
+        missing -= step == Opcodes.GETSTATIC ? 1 : 0;
+        // An anonymous class keeps the variables that it captures in fields.
+        ofThisObject &= !field.name.startsWith("val$");
+      } else if (instruction instanceof VarInsnNode variable && step <= Opcodes.ALOAD) {
+        if (step != Opcodes.ALOAD && isCounter(variable.var)) {
+          return Test.COUNTER;
+        }
+        if (followVariables && mirrorsLifeCycle(variable.var)) {
+          return Test.LIFE_CYCLE;
+        }
+        ofThisObject &= variable.var == 0 && !code.isStatic();
+        missing--;
+      } else if (instruction instanceof IincInsnNode) {
+        return Test.COUNTER;
+      } else if (step == Opcodes.LCMP || (step >= Opcodes.IADD && step <= Opcodes.LXOR)) {
+        missing++;
+      } else if (step >= Opcodes.ACONST_NULL && step <= Opcodes.LDC) {
+        missing--;
+      } else if (instruction instanceof JumpInsnNode) {
+        return Test.OTHER;
+      }
+    }
+    return ofThisObject || test == Test.INTERRUPT ? test : Test.OTHER;
+  }
+
+  private static Test named(String name, boolean isBoolean, Test otherwise) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    if (lower.contains("interrupted")) {
+      return Test.INTERRUPT;
+    }
+    if (isBoolean && lower.contains("cancel")) {
+      return Test.CANCELLATION;
+    }
+    for (String word : LIFE_CYCLE) {
+      if (lower.contains(word) && (isBoolean || word.equals("state"))) {
+        return Test.LIFE_CYCLE;
+      }
+    }
+    return otherwise;
+  }
+
+  private boolean isCounter(int variable) {
+    for (int at = loop.nextSetBit(0); at >= 0; at = loop.nextSetBit(at + 1)) {
+      AbstractInsnNode instruction = code.instructions[at];
+      if (instruction instanceof IincInsnNode step && step.var == variable) {
+        return true;
+      }
+      int before = at == 0 ? -1 : code.instructions[at - 1].getOpcode();
+      boolean adds = before == Opcodes.IADD || before == Opcodes.LADD;
+      boolean subtracts = before == Opcodes.ISUB || before == Opcodes.LSUB;
+      if (instruction instanceof VarInsnNode store
+          && store.var == variable
+          && (adds || subtracts)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,267 @@
+package dev.ambit.agent.workers;
+
+import static dev.ambit.agent.workers.Shape.BATCHES;
+import static dev.ambit.agent.workers.Shape.BLOCKS;
+import static dev.ambit.agent.workers.Shape.BODY;
+import static dev.ambit.agent.workers.Shape.COMBINES;
+import static dev.ambit.agent.workers.Shape.CONTENDED;
+import static dev.ambit.agent.workers.Shape.ENDLESS;
+import static dev.ambit.agent.workers.Shape.ENDS_WHEN_EMPTY;
+import static dev.ambit.agent.workers.Shape.SERVES;
+import static dev.ambit.agent.workers.Shape.SUSPECT;
+import static dev.ambit.agent.workers.Shape.TIMED;
+
+import dev.ambit.agent.workers.Code.Call;
+import dev.ambit.agent.workers.Exits.Test;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Finds the methods of one class that have the shape of a worker's loop.
+ *
+ * <p>There are three shapes. A loop that <em>takes</em> from a queue is judged as it runs, by who
+ * feeds that queue. A loop that <em>serves</em> gives no such evidence: it selects, accepts, or
+ * works and waits until it is stopped. And a task that takes and then submits itself again is a
+ * loop too. What has an evident end is none of these: a loop over an iterator or a stream, a
+ * counted wait, a wait that does nothing else, a retry, and a method that fetches an object for its
+ * caller or puts back what it took.
+ */
+final class LoopFinder {
+  /** The {@link Shape} of each method that has such a loop. */
+  final Map<Code, Integer> loops = new LinkedHashMap<>();
+
+  /** The {@link Shape} of each take in one. */
+  final Map<Call, Integer> takes = new LinkedHashMap<>();
+
+  /** The other waits in the loops that take. */
+  final Set<Call> waits = new LinkedHashSet<>();
+
+  /** The puts and takes of each queue that is drained by whoever adds to it. */
+  final Set<Call> sends = new LinkedHashSet<>();
+
+  final Set<Call> receives = new LinkedHashSet<>();
+
+  private final CallGraph graph;
+  private final Set<Code> inBody = new LinkedHashSet<>();
+
+  LoopFinder(CallGraph graph) {
+    this.graph = graph;
+    for (Code entry : graph.entries) {
+      inBody.add(entry);
+      inBody.addAll(graph.reachedFrom(entry.calls));
+    }
+    for (Code code : graph.methods()) {
+      if (code.returnsNothing() && !graph.acceptors.contains(code)) {
+        for (BitSet loop : code.loops()) {
+          judge(code, loop);
+        }
+        if (graph.entries.contains(code) && !loops.containsKey(code)) {
+          judgeRepeats(code);
+        }
+      }
+    }
+  }
+
+  private void judgeRepeats(Code task) {
+    Repeats repeats = new Repeats(graph, task);
+    boolean periodic = repeats.always();
+    int shape = BODY | (periodic ? ENDLESS | SUSPECT : 0);
+    if (repeats.mayDo() && addTakes(task, takesAmong(graph.outwardFrom(task.calls)), shape)) {
+      return;
+    }
+    if (periodic) {
+      add(task, BODY | SERVES);
+    }
+  }
+
+  private void judge(Code code, BitSet loop) {
+    List<Call> direct = new ArrayList<>();
+    for (Call call : code.calls) {
+      if (loop.get(call.at())) {
+        direct.add(call);
+      }
+    }
+    List<Call> calls = graph.outwardFrom(direct);
+    Set<CallKind> kinds = EnumSet.noneOf(CallKind.class);
+    for (Call call : calls) {
+      kinds.add(call.kind());
+    }
+    boolean works =
+        kinds.contains(CallKind.OTHER)
+            || kinds.contains(CallKind.RUN)
+            || kinds.contains(CallKind.SUBMIT)
+            || kinds.contains(CallKind.PUT);
+    List<Call> taking = takesAmong(calls);
+    if (!works && taking.isEmpty()) {
+      return;
+    }
+    Exits exits = new Exits(code, loop);
+    boolean blocks = kinds.contains(CallKind.TAKE) || kinds.contains(CallKind.TIMED_POLL);
+    if (exits.has(Test.ITERATOR) || (exits.has(Test.COUNTER) && blocks && !exits.has(Test.NULL))) {
+      return;
+    }
+    boolean body = inBody.contains(code);
+    int shape = (body ? BODY : 0) | (exits.areFlags() ? ENDLESS : 0);
+    // A service that does a few rounds and then submits itself again has no end either.
+    boolean takesTurns = body && exits.has(Test.LIFE_CYCLE) && new Repeats(graph, code).mayDo();
+    if (works && (takesTurns || !exits.has(Test.COUNTER))) {
+      if (kinds.contains(CallKind.SELECT) && (body || exits.areFlags())) {
+        add(code, shape | SERVES);
+        return;
+      }
+      if (serves(body, exits, kinds, calls, taking)) {
+        shape |= taking.isEmpty() ? SERVES : SUSPECT;
+      }
+    }
+    if (Shape.has(shape, SERVES)) {
+      add(code, shape);
+    } else if (!exits.has(Test.STREAM) && (works || blocks)) {
+      // The take that comes before the loop is its first.
+      taking.addAll(takesAmong(code.calls));
+      boolean endsWhenEmpty = exits.has(Test.NULL) || (exits.has(Test.EMPTY) && !exits.areFlags());
+      if (addTakes(code, taking, shape | (endsWhenEmpty ? ENDS_WHEN_EMPTY : 0))) {
+        for (Call call : calls) {
+          if (call.kind().waits()) {
+            waits.add(call);
+          }
+        }
+      }
+    }
+  }
+
+  /** Returns whether a loop that does some work looks as if it did so for anyone. */
+  private static boolean serves(
+      boolean body, Exits exits, Set<CallKind> kinds, List<Call> calls, List<Call> taking) {
+    boolean waits =
+        kinds.contains(CallKind.WAIT)
+            || kinds.contains(CallKind.PAUSE)
+            || kinds.contains(CallKind.TAKE)
+            || kinds.contains(CallKind.TIMED_POLL);
+    boolean awaitsWork = false;
+    for (Call call : calls) {
+      awaitsWork |= call.kind() == CallKind.WAIT && body && isInInnerLoop(call);
+    }
+    for (Call take : taking) {
+      awaitsWork |= waits && take.in().isLocked(take);
+    }
+    if (!body) {
+      return awaitsWork || (waits && exits.areStops());
+    }
+    return awaitsWork
+        || exits.areStops()
+        || exits.has(Test.LIFE_CYCLE)
+        || (waits && exits.areFlags())
+        || (kinds.contains(CallKind.RUN) && exits.has(Test.NULL) && taking.isEmpty());
+  }
+
+  /**
+   * Returns whether a wait has a loop of its own that does nothing else, as a wait for work has.
+   */
+  private static boolean isInInnerLoop(Call wait) {
+    int around = 0;
+    for (BitSet loop : wait.in().loops()) {
+      around += loop.get(wait.at()) ? 1 : 0;
+    }
+    return around > 1;
+  }
+
+  private List<Call> takesAmong(List<Call> calls) {
+    List<Call> found = new ArrayList<>();
+    for (Call call : calls) {
+      if (call.kind().takes()
+          && graph.calleeOf(call) == null
+          && (mayBeConcurrent(call) || call.in().isLocked(call))
+          && !call.in().makesReceiverOf(call)
+          && !call.in().putsBack(call)) {
+        found.add(call);
+      }
+    }
+    return found;
+  }
+
+  private static boolean mayBeConcurrent(Call call) {
+    String owner = call.node().owner;
+    return !owner.endsWith("List")
+        && !owner.equals("java/util/ArrayDeque")
+        && !owner.equals("java/util/PriorityQueue")
+        && !(call.kind() == CallKind.POLL && owner.equals("java/lang/ref/ReferenceQueue"));
+  }
+
+  /** Returns whether any of the takes makes the method a worker's loop. */
+  private boolean addTakes(Code code, List<Call> taking, int shape) {
+    if (taking.isEmpty()) {
+      return false;
+    }
+    boolean combines = false;
+    for (Call take : taking) {
+      combines |= !Shape.has(shape, ENDLESS | SUSPECT) && addSends(code, take);
+    }
+    boolean handsOn = Shape.has(shape, BODY) || !graph.calls(CallKind.SUBMIT).isEmpty();
+    for (Call take : taking) {
+      if (combines) {
+        shape |= COMBINES | (batches(take) ? BATCHES : 0);
+        continue;
+      }
+      int call = take.kind() == CallKind.TAKE ? BLOCKS : take.kind() == CallKind.POLL ? 0 : TIMED;
+      boolean mailbox =
+          take.in().isLocked(take)
+              || (take.node().name.equals("dequeue")
+                  && !(take.in().receiverOf(take) instanceof VarInsnNode));
+      takes.put(take, call | (call != 0 || (handsOn && mailbox) ? CONTENDED : 0));
+    }
+    add(code, shape);
+    return true;
+  }
+
+  /** A method with several loops ends on an empty queue only if all of them do. */
+  private void add(Code code, int shape) {
+    int earlier = loops.getOrDefault(code, ENDS_WHEN_EMPTY);
+    loops.put(code, ((earlier | shape) & ~ENDS_WHEN_EMPTY) | (earlier & shape));
+  }
+
+  /** Notes a take's puts, and returns true, if some method makes one and then calls the loop. */
+  private boolean addSends(Code loop, Call take) {
+    AbstractInsnNode queue = take.in().receiverOf(take);
+    if (take.kind() != CallKind.POLL
+        || !mayBeConcurrent(take)
+        || !take.node().desc.endsWith(";")
+        || !(queue instanceof FieldInsnNode)
+        || graph.entries.contains(loop)) {
+      return false;
+    }
+    List<Call> puts = new ArrayList<>();
+    boolean combines = false;
+    for (Call put : graph.calls(CallKind.PUT)) {
+      if (put.in().originOf(put).equals(take.in().originOf(take))) {
+        puts.add(put);
+        combines |=
+            put.in() == loop
+                ? !loop.reachable(take.at(), new BitSet()).get(put.at()) && take.in() == loop
+                : graph.reachedFrom(put.in().calls).contains(loop);
+      }
+    }
+    if (combines) {
+      sends.addAll(puts);
+      receives.add(take);
+    }
+    return combines;
+  }
+
+  private static boolean batches(Call take) {
+    for (Call call : take.in().calls) {
+      if (call.kind() == CallKind.PUT && call.at() > take.at()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,203 @@
+package dev.ambit.agent.workers;
+
+import dev.ambit.agent.jdk.pools.Pools;
+import dev.ambit.agent.rules.ThreadCell;
+import dev.ambit.agent.weave.Attachment;
+import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Frame;
+import dev.ambit.engine.ScopeState;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.DelayQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the JDK's concurrent queues call. A queue's attachment is null if it is shared and no scope
+ * has put a task in it, a {@link Feed}, or else the mark of a pool, which follows its own tasks.
+ */
+@InJavaBase
+public final class Queues {
+  /** An offer of a task to its feeder's own queue. */
+  private record OwnErrand(Feed feed, Errand errand) {}
+
+  private static final ClassValue<Boolean> HOOKED =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          Class<?> base = type;
+          while (base.getClassLoader() != null && base.getSuperclass() != null) {
+            base = base.getSuperclass();
+          }
+          return base.getPackageName().equals("java.util.concurrent")
+              && (BlockingQueue.class.isAssignableFrom(base)
+                  || base == ConcurrentLinkedQueue.class
+                  || base == ConcurrentLinkedDeque.class);
+        }
+      };
+
+  private Queues() {}
+
+  /** Returns whether an object is one of the JDK's concurrent queues, or extends one. */
+  static boolean isConcurrent(@Nullable Object queue) {
+    return queue != null && HOOKED.get(queue.getClass());
+  }
+
+  /** Returns whether a queue is named as JCTools and its many copies name one for many threads. */
+  static boolean hasManyProducers(@Nullable Object queue) {
+    return queue != null
+        && !(queue instanceof ArrayDeque)
+        && queue.getClass().getName().contains(".Mpsc");
+  }
+
+  static @Nullable Feed feedOf(Object queue) {
+    return Attachment.valueOf(queue) instanceof Feed feed ? feed : null;
+  }
+
+  /** Returns a queue's feed, which it is given if it has none; null for a pool's queue. */
+  static @Nullable Feed ensureFeed(Object queue) {
+    if (Attachment.valueOf(queue) == null) {
+      Attachment.of(queue).setIfAbsent(queue, new Feed());
+    }
+    return feedOf(queue);
+  }
+
+  /** Called with a queue that a class has made whose table follows the tasks in it. */
+  public static void madeByTabled(Object queue) {
+    Feed feed = ensureFeed(queue);
+    if (feed != null) {
+      feed.tabled = true;
+    }
+  }
+
+  public static void constructed(Object queue) {
+    ThreadCell cell = ThreadCell.mine();
+    Frame frame = cell.frame;
+    if (frame != null && frame.scope != ScopeState.ROOT) {
+      Attachment.of(queue).setIfAbsent(queue, new Feed(cell, frame));
+    }
+  }
+
+  /** Returns what {@link #offered} needs. Small, so that a pool's queue pays next to nothing. */
+  public static @Nullable Object offering(
+      Collection<?> queue, @Nullable Object attached, @Nullable Object element) {
+    if (attached == null || attached instanceof Feed) {
+      return offeringTo(queue, (Feed) attached, element);
+    }
+    return attached == Pools.HAS_LEDGER ? Pools.offeringDirectly(queue, element) : null;
+  }
+
+  private static @Nullable Object offeringTo(
+      Collection<?> queue, @Nullable Feed feed, @Nullable Object element) {
+    ThreadCell cell = ThreadCell.mine();
+    Frame frame = cell.capture();
+    boolean own = feed != null && feed.feeding(frame);
+    Errand errand = null;
+    // The root's submission needs a note only among those of scopes.
+    if (element != null
+        && (frame != null || (feed != null && feed.carriesTasks))
+        && Errands.isTask(element)) {
+      errand = note(queue, feed, element, cell, frame);
+    }
+    if (feed == null || !own) {
+      return errand;
+    }
+    return errand == null ? feed : new OwnErrand(feed, errand);
+  }
+
+  private static @Nullable Errand note(
+      Collection<?> queue,
+      @Nullable Feed known,
+      Object task,
+      ThreadCell cell,
+      @Nullable Frame frame) {
+    if ((known != null && known.tabled) || Pools.isOffering(cell, task)) {
+      return null;
+    }
+    Feed feed = known != null ? known : ensureFeed(queue);
+    if (cell.offering instanceof Errand submitted && submitted.refersTo(task)) {
+      submitted.keptIn(queue);
+      return null;
+    }
+    if (feed == null) {
+      return null;
+    }
+    feed.carriesTasks = true;
+    // A delayed task is a timer. Other queues that cannot block are often lists of callbacks.
+    boolean holds =
+        !(queue instanceof DelayQueue) && feed.route.holds(queue instanceof BlockingQueue);
+    return Errands.note(task, frame, queue, feed.route, holds);
+  }
+
+  public static void offered(@Nullable Object offer) {
+    offered(offer, true);
+  }
+
+  public static void refused(@Nullable Object offer) {
+    offered(offer, false);
+  }
+
+  public static void offered(@Nullable Object offer, boolean accepted) {
+    if (offer != null) {
+      settle(offer, accepted);
+    }
+  }
+
+  private static void settle(Object offer, boolean accepted) {
+    if (offer instanceof OwnErrand both) {
+      settle(both.feed, accepted);
+      settle(both.errand, accepted);
+    } else if (offer instanceof Feed feed) {
+      feed.count(accepted ? 1 : 0, 0);
+    } else if (offer instanceof Errand errand) {
+      Errands.settle(errand, accepted);
+    } else {
+      Pools.offered(offer, accepted);
+    }
+  }
+
+  /** For the queues whose {@code addAll} links its elements by itself. */
+  public static void addingAll(Collection<?> queue, @Nullable Collection<?> elements) {
+    boolean matters = ThreadCell.mine().frame != null || Attachment.valueOf(queue) != null;
+    if (matters && elements != null && elements != queue) {
+      for (Object element : elements) {
+        offered(offering(queue, Attachment.valueOf(queue), element));
+      }
+    }
+  }
+
+  /** Called with what a queue hands out. Only the thread that gets a task can run its errand. */
+  public static void gave(Object queue, @Nullable Object attached, @Nullable Object element) {
+    if (attached instanceof Feed && element != null && Errands.mayHave(element)) {
+      Errands.handOut(element, queue, ThreadCell.mine());
+    }
+  }
+
+  public static void drained(Object queue, @Nullable Object attached, Collection<?> target) {
+    if (attached instanceof Feed && Errands.anyWait()) {
+      for (Object element : target.toArray()) {
+        gave(queue, attached, element);
+      }
+    }
+  }
+
+  public static void removed(Object queue, @Nullable Object element, boolean wasQueued) {
+    Feed feed = wasQueued ? feedOf(queue) : null;
+    if (feed != null) {
+      feed.count(-1, 0);
+    }
+    if (wasQueued && element != null && Errands.mayHave(element)) {
+      Errands.withdraw(element, queue);
+    }
+  }
+
+  public static void clearing(Collection<?> queue) {
+    if (feedOf(queue) != null) {
+      for (Object element : queue.toArray()) {
+        removed(queue, element, true);
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.ambit.agent.workers;
+
+import dev.ambit.agent.weave.InJavaBase;
+
+/** What reading a class file has shown of a loop, or of one call in it, as bits. */
+@InJavaBase
+public final class Shape {
+  /** The method serves everyone, whatever its queues may show. */
+  public static final int SERVES = 1;
+
+  /** The method serves everyone, unless it takes from a queue that is its operation's own. */
+  public static final int SUSPECT = 1 << 1;
+
+  /** Only a flag or an interrupt ends the loop. */
+  public static final int ENDLESS = 1 << 2;
+
+  /** The loop is what some thread or task exists to run. */
+  public static final int BODY = 1 << 3;
+
+  /** The loop ends when it finds nothing to take. */
+  public static final int ENDS_WHEN_EMPTY = 1 << 4;
+
+  /** Whoever adds to the queue goes on to drain it. */
+  public static final int COMBINES = 1 << 5;
+
+  /** What it takes may be collected, and handled later. */
+  public static final int BATCHES = 1 << 6;
+
+  /** The call waits for as long as it takes. */
+  public static final int BLOCKS = 1 << 7;
+
+  /** The call waits for a time. */
+  public static final int TIMED = 1 << 8;
+
+  /** The call takes from something that is evidently fed by other threads. */
+  public static final int CONTENDED = 1 << 9;
+
+  private Shape() {}
+
+  public static boolean has(int shape, int any) {
+    return (shape & any) != 0;
+  }
+}

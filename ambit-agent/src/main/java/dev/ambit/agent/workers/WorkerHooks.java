@@ -1,0 +1,190 @@
+package dev.ambit.agent.workers;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RECEIVER;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.constant;
+
+import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.weave.Action;
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Hook;
+import dev.ambit.agent.weave.Operand;
+import dev.ambit.agent.workers.Code.Call;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** Makes one class's table out of what was found in it. */
+final class WorkerHooks {
+  private static final String POOLS = "java/util/concurrent/";
+
+  private final ClassHooks hooks;
+  private final Operand type;
+
+  private WorkerHooks(String className) {
+    hooks = new ClassHooks(className);
+    type = constant(className);
+  }
+
+  /** Hooks a class's listeners for ends and, unless a table has them, its loops and its tasks. */
+  static void apply(ClassFile file) {
+    ClassNode node = new ClassNode();
+    new ClassReader(file.bytes()).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    CallGraph graph = new CallGraph(node);
+    WorkerHooks table = new WorkerHooks(graph.type);
+    TaskSites tasks = file.isClaimed() ? null : new TaskSites(graph, file.loader);
+    if (tasks == null) {
+      table.leaveQueuesToTable(graph, node.superName);
+    } else {
+      table.addLoops(new LoopFinder(graph));
+      table.addTasks(graph, tasks);
+    }
+    for (Code code : graph.methods()) {
+      table.addLifetimes(code);
+    }
+    if (!table.hooks.isEmpty()) {
+      table.hooks.weaverOf(file).weave();
+    }
+    if (tasks != null && tasks.takesTasks && graph.refersToRun) {
+      RunReferences.redirect(file);
+    }
+  }
+
+  /** A table says how the tasks in its class's own queues run. */
+  private void leaveQueuesToTable(CallGraph graph, String superclass) {
+    for (Call made : graph.calls(CallKind.OTHER)) {
+      String owner = made.node().owner;
+      if (made.node().name.equals("<init>")
+          && owner.startsWith(POOLS)
+          && (owner.endsWith("Queue") || owner.endsWith("Deque"))
+          && !owner.equals(superclass)) {
+        in(made.in()).afterCall(site(made), call(Queues.class, "madeByTabled", RESULT));
+      }
+    }
+  }
+
+  private void addTasks(CallGraph graph, TaskSites tasks) {
+    for (Code keeper : tasks.keepers) {
+      Operand task = argument(Type.getArgumentCount(keeper.method.desc) - 1);
+      Action keeping =
+          keeper.method.name.equals("execute") && !keeper.isStatic()
+              ? call(Tasks.class, "keeping", THIS, type, task)
+              : call(Tasks.class, "keeping", type, task);
+      in(keeper)
+          .onEntry(keeping.into(SAVED))
+          .onReturn(call(Tasks.class, "kept", SAVED))
+          .onThrow(call(Tasks.class, "rejected", SAVED));
+    }
+    for (Call run : graph.calls(CallKind.RUN)) {
+      addRun(run, tasks);
+    }
+    if (tasks.takesTasks) {
+      for (Call submission : graph.calls(CallKind.SUBMIT)) {
+        addSubmission(submission, tasks);
+      }
+      for (Call other : graph.calls(CallKind.CHORE)) {
+        MethodInsnNode node = other.node();
+        if (node.owner.equals("java/lang/Thread")
+            && node.name.equals("<init>")
+            && node.desc.startsWith("(Ljava/lang/Runnable;")) {
+          Action bind = call(Tasks.class, "toRun", callArgument(0), constant(true));
+          in(other.in()).beforeCall(site(other), bind.into(callArgument(0)));
+        }
+      }
+    }
+  }
+
+  /** No hook is required, as an endless loop has no return. */
+  private ClassHooks in(Code code) {
+    return hooks.method("?" + code.method.name + code.method.desc);
+  }
+
+  private static String site(Call call) {
+    return Hook.nthCall(call.ordinal());
+  }
+
+  private void addLoops(LoopFinder found) {
+    for (Map.Entry<Code, Integer> loop : found.loops.entrySet()) {
+      Operand name = constant(loop.getKey().method.name);
+      in(loop.getKey())
+          .onEntry(call(Loops.class, "begin", type, name, constant(loop.getValue())).into(SAVED))
+          .onExit(call(Loops.class, "end", SAVED));
+    }
+    Set<Code> waiting = new LinkedHashSet<>(found.loops.keySet());
+    for (Map.Entry<Call, Integer> entry : found.takes.entrySet()) {
+      Call take = entry.getKey();
+      String after = take.node().desc.endsWith(")I") ? "tookMany" : "took";
+      waiting.add(take.in());
+      in(take.in())
+          .beforeCall(
+              site(take), call(Loops.class, "taking", type, RECEIVER, constant(entry.getValue())))
+          .afterCall(site(take), call(Loops.class, after, type, RESULT));
+    }
+    Action woke = call(Loops.class, "woke", type);
+    for (Call wait : found.waits) {
+      waiting.add(wait.in());
+      in(wait.in())
+          .beforeCall(site(wait), call(Loops.class, "waiting", type))
+          .afterCall(site(wait), woke);
+    }
+    for (Code code : waiting) {
+      in(code).onCatch(woke);
+    }
+    for (Call put : found.sends) {
+      in(put.in()).beforeCall(site(put), call(Loops.class, "sending", RECEIVER, callArgument(0)));
+    }
+    for (Call take : found.receives) {
+      in(take.in()).afterCall(site(take), call(Loops.class, "received", type, RECEIVER, RESULT));
+    }
+  }
+
+  private void addLifetimes(Code code) {
+    List<Call> calls = LifetimeSites.in(code);
+    if (calls.isEmpty()) {
+      return;
+    }
+    Action listened = call(Lifetimes.class, "listened");
+    for (Call call : calls) {
+      in(code)
+          .beforeCall(site(call), call(Lifetimes.class, "listening"))
+          .afterCall(site(call), listened);
+    }
+    in(code).onCatch(listened).onThrow(listened);
+  }
+
+  private void addRun(Call run, TaskSites tasks) {
+    String owner = run.node().owner;
+    if (owner.equals(TaskSites.RUNNABLE) || owner.equals(TaskSites.CALLABLE)) {
+      String helper = owner.equals(TaskSites.RUNNABLE) ? "toRun" : "toCall";
+      Action bind = call(Tasks.class, helper, RECEIVER, constant(tasks.takesTasks));
+      in(run.in()).beforeCall(site(run), bind.into(RECEIVER));
+    } else if (tasks.runsSubtype(run)) {
+      in(run.in()).insteadOfCall(site(run), call(Tasks.class, "run", RECEIVER));
+    }
+  }
+
+  private void addSubmission(Call submission, TaskSites tasks) {
+    MethodInsnNode node = submission.node();
+    if (node.owner.startsWith(POOLS)
+        && !node.owner.contains("Completion")
+        && node.getOpcode() != Opcodes.INVOKESPECIAL
+        && Type.getArgumentCount(node.desc) == 1) {
+      String helper = node.desc.contains("Callable") ? "submitCall" : node.name;
+      Operand servesAll = constant(tasks.servesAll(submission));
+      in(submission.in())
+          .insteadOfCall(
+              site(submission), call(Tasks.class, helper, RECEIVER, callArgument(0), servesAll));
+    }
+  }
+}
