@@ -35,7 +35,7 @@ final class Driver {
           "Pacific/Auckland",
           "UTC");
   private static final List<String> PLACES =
-      List.of("shared pool", "virtual thread", "cached future");
+      List.of("shared pool", "virtual thread", "cached future", "lazy worker");
 
   /** Some systems refuse connections when more than this wait to be accepted. */
   private static final int BACKLOG = 100;

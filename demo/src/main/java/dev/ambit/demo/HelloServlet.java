@@ -22,12 +22,19 @@ final class HelloServlet extends UserServlet {
 
   private final Database database;
   private final PriceCache prices;
+  private final Mailer mailer;
   private final Executor workers;
   private final Executor virtualThreads;
 
-  HelloServlet(Database database, PriceCache prices, Executor workers, Executor virtualThreads) {
+  HelloServlet(
+      Database database,
+      PriceCache prices,
+      Mailer mailer,
+      Executor workers,
+      Executor virtualThreads) {
     this.database = database;
     this.prices = prices;
+    this.mailer = mailer;
     this.workers = workers;
     this.virtualThreads = virtualThreads;
   }
@@ -38,6 +45,7 @@ final class HelloServlet extends UserServlet {
     CompletableFuture<String> inStage =
         prices.withPrice(
             price -> String.format("price: %,.2f\ncached future: %s", price, Carrier.readAll()));
+    CompletableFuture<String> inWorker = mailer.write(Carrier::readAll);
     async.addListener(new AfterResponse());
 
     virtualThreads.execute(
@@ -47,6 +55,7 @@ final class HelloServlet extends UserServlet {
               PrintWriter out = async.getResponse().getWriter();
               out.print("hello: " + Carrier.AMBIT.read() + "\n");
               out.print(inStage.join() + "\n" + inPool.join() + "\n");
+              out.print("lazy worker: " + inWorker.join() + "\n");
               out.print("virtual thread: " + Carrier.readAll() + "\n");
               database.update("INSERT INTO visit (name) VALUES (?)", Carrier.AMBIT.read());
               async.complete();

@@ -82,10 +82,12 @@ final class Scoreboard {
     StringBuilder out = new StringBuilder();
     line(
         out,
-        "%,d users, %,d of them in flight at once. Each is looked up in a shared",
+        "%,d users, %,d of them in flight at once. Each is looked up in a shared pool, a virtual",
         users,
         inFlight);
-    line(out, "pool, a virtual thread, a cached future and work after the response.%n");
+    line(
+        out,
+        "thread, a cached future, a worker that the first user started, and work after the response.%n");
     line(out, "%-24s%8s%8s%8s", "", "right", "lost", "wrong");
     carriers.forEach(
         (carrier, tally) ->

@@ -20,6 +20,7 @@ final class Shop implements AutoCloseable {
 
   final Database database = new Database(10);
   final PriceCache prices;
+  private final Mailer mailer = new Mailer();
 
   private final ExecutorService workers =
       Executors.newFixedThreadPool(3, Thread.ofPlatform().name("pool-", 1).factory());
@@ -43,7 +44,7 @@ final class Shop implements AutoCloseable {
     context
         .addFilter(ScopeFilter.class, "/*", EnumSet.allOf(DispatcherType.class))
         .setAsyncSupported(true);
-    mount("/hello/*", new HelloServlet(database, prices, workers, virtualThreads));
+    mount("/hello/*", new HelloServlet(database, prices, mailer, workers, virtualThreads));
     mount("/basket/*", new BasketServlet(database, workers, virtualThreads));
   }
 
@@ -68,6 +69,7 @@ final class Shop implements AutoCloseable {
     LifeCycle.stop(server);
     virtualThreads.shutdownNow();
     workers.shutdownNow();
+    mailer.close();
     database.close();
   }
 }

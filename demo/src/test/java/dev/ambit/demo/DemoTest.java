@@ -25,7 +25,7 @@ class DemoTest {
 
     assertThat(report)
         .contains("1,000 of them in flight at once")
-        .containsPattern("(?m)^Ambit +4,000 +0 +0$")
+        .containsPattern("(?m)^Ambit +5,000 +0 +0$")
         .containsPattern("(?m)^ThreadLocal +[\\d,]+ +[1-9][\\d,]* +[1-9]")
         .containsPattern("(?m)^InheritableThreadLocal +[\\d,]+ +[\\d,]+ +[1-9]")
         .contains("locale and zone: 1,000 of 1,000")

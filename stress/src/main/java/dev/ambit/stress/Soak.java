@@ -64,6 +64,8 @@ public final class Soak {
       pool(new ArrayBlockingQueue<>(64), new ThreadPoolExecutor.AbortPolicy());
   private final ThreadPoolExecutor subclassed =
       pool(new LinkedBlockingDeque<>(64) {}, new ThreadPoolExecutor.AbortPolicy());
+  private final ThreadPoolExecutor deque =
+      pool(new LinkedBlockingDeque<>(64), new ThreadPoolExecutor.AbortPolicy());
   private final ScheduledExecutorService scheduled = Executors.newScheduledThreadPool(1);
   private final ForkJoinPool forkJoin = new ForkJoinPool(2);
   private final Semaphore room = new Semaphore(IN_FLIGHT);
@@ -80,7 +82,8 @@ public final class Soak {
     Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {});
     boolean passed = false;
     try {
-      passed = passes(Long.parseLong(arguments[0]), List.of(new ScaleWorkloads()));
+      passed =
+          passes(Long.parseLong(arguments[0]), List.of(new ScaleWorkloads(), new WorkerWorkload()));
     } catch (Throwable failure) {
       System.out.println("A workload failed");
       failure.printStackTrace(System.out);
@@ -151,7 +154,8 @@ public final class Soak {
     for (int i = depth == 0 ? 0 : random.nextInt(3); i > 0; i--) {
       SplittableRandom own = random.split();
       Runnable task = () -> work(service, own, depth - 1);
-      ThreadPoolExecutor bounded = random.nextBoolean() ? array : subclassed;
+      ThreadPoolExecutor bounded =
+          random.nextBoolean() ? subclassed : random.nextBoolean() ? array : deque;
       try {
         switch (random.nextInt(8)) {
           case 0 -> linked.execute(task);

@@ -32,7 +32,7 @@ class ModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Root, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet"})
+  @CsvSource({"Root, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet", "Loops, begin"})
   void aRemovedHookIsCaught(String owner, String action, @TempDir Path directory)
       throws IOException {
     Path agent = Files.copy(Jvm.agentJar(), directory.resolve("broken-agent.jar"));

@@ -57,7 +57,7 @@ final class Model {
         Task inside = enter(scope, task);
         run(visit.body(), visit.how() == Step.Entering.BIND ? inside.copy() : inside);
       } else if (step instanceof Step.HandOff handOff) {
-        boolean shared = handOff.route() == Step.Route.DAEMON_THREAD;
+        boolean shared = handOff.route().leadsToRoot();
         run(handOff.body(), shared ? new Task(given(0), 0) : task.copy());
       } else if (step instanceof Step.Coroutine coroutine) {
         Task inside = task.copy();

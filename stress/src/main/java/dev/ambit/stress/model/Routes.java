@@ -1,6 +1,7 @@
 package dev.ambit.stress.model;
 
 import dev.ambit.Scope;
+import dev.ambit.stress.SharedWorkers;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -31,6 +32,9 @@ final class Routes {
   private final ForkJoinPool forkJoin = new ForkJoinPool(2);
   private final Timer timer = new Timer();
   private final Executor virtual = virtualThreads();
+
+  /** Replaced after each program, so that each starts its own in whatever scope comes first. */
+  private volatile SharedWorkers workers = new SharedWorkers(linked);
 
   /** Its only worker never returns, so whatever is submitted stays queued. */
   private final ThreadPoolExecutor stalled = (ThreadPoolExecutor) Executors.newFixedThreadPool(1);
@@ -72,6 +76,10 @@ final class Routes {
       case TIMER -> timer.schedule(timerTask(task), 0);
       case FORK_JOIN -> forkJoin.submit(task);
       case RUN_ASYNC -> CompletableFuture.runAsync(task, forkJoin);
+      case LOOP_TASK -> workers.giveLoopTask(task);
+      case LOOP_MESSAGE -> workers.giveLoopMessage(task);
+      case ORDERED_EXECUTOR -> workers.ordered.execute(task);
+      case MAILBOX -> workers.tell(task);
       case STAGE, ASYNC_STAGE -> {
         CompletableFuture<String> source = new CompletableFuture<>();
         if (route == Step.Route.STAGE) {
@@ -105,5 +113,7 @@ final class Routes {
 
   void tidy() {
     stalled.purge();
+    workers.stopLoop();
+    workers = new SharedWorkers(linked);
   }
 }

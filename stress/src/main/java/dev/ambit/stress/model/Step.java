@@ -28,7 +28,15 @@ sealed interface Step {
     FORK_JOIN,
     RUN_ASYNC,
     STAGE,
-    ASYNC_STAGE
+    ASYNC_STAGE,
+    LOOP_TASK,
+    LOOP_MESSAGE,
+    ORDERED_EXECUTOR,
+    MAILBOX;
+
+    boolean leadsToRoot() {
+      return this == DAEMON_THREAD || this == LOOP_MESSAGE || this == MAILBOX;
+    }
   }
 
   enum Kind {
