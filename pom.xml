@@ -45,6 +45,7 @@
 
     <module>conformance</module>
     <module>storage</module>
+    <module>libraries</module>
 
     <module>demo</module>
 
