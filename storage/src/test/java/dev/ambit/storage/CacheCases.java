@@ -16,7 +16,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** The ways to write a static cache, and code that only looks like one. */
+/** The ways to write a shared cache, and code that only looks like one. */
 class CacheCases {
   /** Each returns what it keeps, and then what the rest of the method sees. */
   private static final class Caches {
@@ -221,6 +221,41 @@ class CacheCases {
             assertThat(place.call(idiom.getValue())).isEqualTo(place);
           }
         });
+  }
+
+  private static final class Settings {
+    private volatile Locale published;
+    private Locale locked;
+    private Locale unshared;
+
+    Locale published() {
+      if (published == null) {
+        published = Locale.getDefault();
+      }
+      return published;
+    }
+
+    synchronized Locale locked() {
+      if (locked == null) {
+        locked = Locale.getDefault();
+      }
+      return locked;
+    }
+
+    Locale unshared() {
+      if (unshared == null) {
+        unshared = Locale.getDefault();
+      }
+      return unshared;
+    }
+  }
+
+  @Test
+  void anObjectsLazyDefaultIsTheProcessesIfItIsMadeForSharing() throws Exception {
+    Settings settings = new Settings();
+    assertThat(Place.TOKYO.call(settings::published)).isEqualTo(Place.ROOT.locale());
+    assertThat(Place.TOKYO.call(settings::locked)).isEqualTo(Place.ROOT.locale());
+    assertThat(Place.TOKYO.call(settings::unshared)).isEqualTo(Place.TOKYO.locale());
   }
 
   @Test

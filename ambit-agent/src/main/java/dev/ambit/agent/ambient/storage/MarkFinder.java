@@ -15,13 +15,14 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Reads one method, and finds the code that fills a static cache and the calls that read a default.
+ * Reads one method, and finds the code that fills a shared cache and the calls that read a default.
  *
  * <p>A cache is filled by code that finds it empty and then writes it. It is a static field of the
  * same class, what a static {@code AtomicReference} or {@code ThreadLocal} holds, or the entry of a
  * static map. An entry counts only if its key is a constant, or a parameter that is a string or a
  * class: any other key may include the locale, and then the cache is right as it is. A flag that
- * guards writes to other static fields counts too.
+ * guards writes to other static fields counts too. So does an instance field for a zone, a locale
+ * or a format, if it is volatile or the method is synchronized: that shows the object to be shared.
  *
  * <p>The code is read once, from top to bottom, following only the top of the stack and the local
  * variables. That is enough for what compilers make of these idioms. A mistake cannot break the
@@ -30,6 +31,16 @@ import org.objectweb.asm.Type;
 final class MarkFinder extends MethodVisitor {
   private static final Set<String> HOLDERS =
       Set.of("Ljava/util/concurrent/atomic/AtomicReference;", "Ljava/lang/ThreadLocal;");
+  private static final List<String> KEEPERS =
+      List.of(
+          "Zone;",
+          "ZoneId;",
+          "ZoneOffset;",
+          "Locale;",
+          "Calendar;",
+          "Clock;",
+          "Format;",
+          "TimeFormatter;");
   private static final Set<String> WRITES = Set.of("set", "compareAndSet", "put", "putIfAbsent");
 
   /** A jump that asks whether a cache is empty. */
@@ -87,7 +98,7 @@ final class MarkFinder extends MethodVisitor {
 
   private boolean awaitsKey;
 
-  /** Takes the names of the class's static fields for which {@link #mayBeCache} is true. */
+  /** Takes the names of the class's fields that may be caches. */
   MarkFinder(String className, Set<String> caches, int access, String descriptor) {
     super(Opcodes.ASM9);
     this.className = className;
@@ -102,11 +113,16 @@ final class MarkFinder extends MethodVisitor {
     }
   }
 
-  static boolean mayBeCache(int access, String descriptor) {
+  static boolean mayBeStaticCache(int access, String descriptor) {
     return (access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_STATIC
         && ((access & Opcodes.ACC_FINAL) == 0
             ? isReference(descriptor) || descriptor.equals("Z")
             : HOLDERS.contains(descriptor) || isMap(descriptor));
+  }
+
+  static boolean mayKeepDefault(int access, String descriptor) {
+    return (access & (Opcodes.ACC_STATIC | Opcodes.ACC_FINAL)) == 0
+        && KEEPERS.stream().anyMatch(descriptor::endsWith);
   }
 
   private static boolean isReference(String descriptor) {
@@ -145,20 +161,21 @@ final class MarkFinder extends MethodVisitor {
     place++;
     boolean isCache = owner.equals(className) && caches.contains(name);
     boolean clears = lastOpcode == Opcodes.ACONST_NULL || lastOpcode == Opcodes.ICONST_0;
-    step(opcode, isCache && opcode == Opcodes.GETSTATIC ? name : null);
+    boolean writes = opcode == Opcodes.PUTSTATIC || opcode == Opcodes.PUTFIELD;
+    step(opcode, isCache && !writes ? name : null);
     askable = false;
     if (top != null && (HOLDERS.contains(descriptor) || isMap(descriptor))) {
       container = name;
       awaitsKey = isMap(descriptor);
       askable = !awaitsKey;
-    } else if (opcode == Opcodes.PUTSTATIC && !clears) {
+    } else if (writes && !clears) {
       for (Test test : open) {
-        test.keepsValue |= isReference(descriptor);
+        test.keepsValue |= opcode == Opcodes.PUTSTATIC && isReference(descriptor);
       }
       if (isCache) {
         wrote(name, false);
       }
-    } else if (opcode == Opcodes.PUTSTATIC && isCache) {
+    } else if (writes && isCache) {
       cleared(name);
     }
   }

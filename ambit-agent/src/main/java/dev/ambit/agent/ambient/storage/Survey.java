@@ -25,6 +25,7 @@ final class Survey {
   final Map<String, Marks> marked = new HashMap<>();
 
   private final Set<String> caches = new HashSet<>();
+  private final Set<String> cachesUnderLock = new HashSet<>();
   private final Set<String> entries = new HashSet<>();
   private final Set<String> binders = new HashSet<>();
   private final Set<String> columnReaders = new HashSet<>();
@@ -43,7 +44,7 @@ final class Survey {
       whole.addAll(entries);
     }
     boolean withReads = stores || StoringCode.isInLibrary(file.name);
-    if (withReads || !caches.isEmpty()) {
+    if (withReads || !cachesUnderLock.isEmpty()) {
       reader.accept(new Code(file.name, withReads), SKIPPED);
     }
   }
@@ -64,8 +65,14 @@ final class Survey {
         String descriptor,
         @Nullable String signature,
         @Nullable Object value) {
-      if (MarkFinder.mayBeCache(access, descriptor)) {
+      if (MarkFinder.mayBeStaticCache(access, descriptor)) {
         caches.add(name);
+        cachesUnderLock.add(name);
+      } else if (MarkFinder.mayKeepDefault(access, descriptor)) {
+        cachesUnderLock.add(name);
+        if ((access & Opcodes.ACC_VOLATILE) != 0) {
+          caches.add(name);
+        }
       }
       return null;
     }
@@ -126,7 +133,10 @@ final class Survey {
         return null;
       }
       // A constructor that calls another has no hook at its exits, which a cache's stretch needs.
-      Set<String> sought = name.equals("<init>") ? Set.of() : caches;
+      Set<String> sought =
+          name.equals("<init>")
+              ? Set.of()
+              : (access & Opcodes.ACC_SYNCHRONIZED) == 0 ? caches : cachesUnderLock;
       MarkFinder finder = new MarkFinder(className, sought, access, descriptor);
       finders.put(name + descriptor, finder);
       return finder;
