@@ -127,19 +127,22 @@ final class RequestOperation {
   }
 
   /**
-   * Finishes once a test holds. Another thread runs it now and then, between callbacks. Only the
-   * first call counts, and calls must not race with each other.
+   * Finishes once a test holds twice. Another thread runs it now and then, between callbacks. Only
+   * the first call counts, and calls must not race with each other.
    */
   void finishWhen(BooleanSupplier dropped) {
     if (watch != null) {
       return;
     }
     ClassLoader application = Thread.currentThread().getContextClassLoader();
+    AtomicBoolean heldBefore = new AtomicBoolean();
     Runnable check =
         () -> {
           if (running.get() == 0) {
             quietRounds.incrementAndGet();
-            if (dropped.getAsBoolean()) {
+            // The server may be just about to call, having seen what the test saw.
+            boolean now = dropped.getAsBoolean();
+            if (heldBefore.getAndSet(now) && now) {
               Thread.currentThread().setContextClassLoader(application);
               finish();
             }

@@ -141,7 +141,9 @@ final class RandomHandler {
         request.setCharacterEncoding(choose("UTF-8", "ISO-8859-1"));
       }
       Object result = read();
-      note(trial.readFailed ? "read again" : result);
+      // Undertow pads a body that was cut short with whatever its buffer held.
+      boolean cutShort = trial.request.delivery == RandomRequest.Delivery.CUT_SHORT;
+      note(trial.readFailed || cutShort ? "read something" : result);
       note(request.getCharacterEncoding());
     } catch (IOException | ServletException | RuntimeException failure) {
       note(failure.getClass());
