@@ -7,5 +7,6 @@ module dev.ambit {
 
   exports dev.ambit;
   exports dev.ambit.engine to
-      dev.ambit.coroutines;
+      dev.ambit.coroutines,
+      dev.ambit.web;
 }

@@ -2,6 +2,7 @@ package dev.ambit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ambit.engine.Abort;
 import dev.ambit.engine.Background;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
@@ -148,7 +149,7 @@ final class PropagatingExecutor extends AbstractExecutorService implements AutoC
     public void run() {
       Object saved = Handoff.enter(ticket);
       try {
-        task.run();
+        Abort.toRun((Frame) Handoff.capture(), task).run();
       } finally {
         Handoff.exit(saved);
         drop();

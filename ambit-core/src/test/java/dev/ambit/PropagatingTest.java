@@ -43,6 +43,25 @@ class PropagatingTest extends CoreFixture {
   }
 
   @Test
+  void anAbortedOperationsTasksDoNotRun() throws Exception {
+    ExecutorService stalled = owned(Scope.propagating(Executors.newSingleThreadExecutor()));
+    CountDownLatch aborted = new CountDownLatch(1);
+    stalled.execute(() -> await(aborted));
+    Operation operation = Operation.start("aborted");
+    Future<?> future = operation.call(() -> stalled.submit(this::noteScope));
+    operation.run(() -> stalled.execute(this::noteScope));
+    operation.run(() -> Operation.runShielded(() -> stalled.execute(() -> events.add("shielded"))));
+
+    operation.abort();
+    operation.close();
+    aborted.countDown();
+
+    awaitEnd(operation);
+    assertThat(future).isCancelled();
+    assertThat(events).containsExactly("shielded");
+  }
+
+  @Test
   void everyWayOfSubmittingRunsInTheSubmittersScope() throws Exception {
     ExecutorService pool = blocked(singleThread(new LinkedBlockingQueue<>()));
     gate.countDown();

@@ -14,6 +14,8 @@ public final class Background {
   static final boolean ENGINE_IS_PERMANENT =
       Host.AGENT || ClassLoader.getSystemClassLoader().equals(Background.class.getClassLoader());
 
+  private static final String THREAD_NAME = "ambit-background";
+
   private static final class Cleaning {
     static final Cleaner CLEANER = Cleaner.create();
   }
@@ -31,7 +33,7 @@ public final class Background {
     }
 
     private static Thread newThread(Runnable worker) {
-      Thread thread = new Thread(null, worker, "ambit-background", 0, false);
+      Thread thread = new Thread(null, worker, THREAD_NAME, 0, false);
       thread.setDaemon(true);
       thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
       return thread;
@@ -39,6 +41,10 @@ public final class Background {
   }
 
   private Background() {}
+
+  static boolean owns(Thread thread) {
+    return THREAD_NAME.equals(thread.getName());
+  }
 
   /** Runs an action when an object has been collected, or at the result's {@code clean()}. */
   public static Cleaner.Cleanable whenUnreachable(Object object, Runnable action) {

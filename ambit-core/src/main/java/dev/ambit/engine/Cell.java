@@ -25,6 +25,9 @@ public class Cell {
   /** The ends and cancellations that are under way on this thread, if any. */
   @Nullable Cascade cascade;
 
+  /** The newest interrupt that an abort has sent to a task on this thread. Any thread writes it. */
+  volatile @Nullable Interruption interruption;
+
   public Cell() {}
 
   /** Returns the calling thread's cell. */
@@ -42,9 +45,17 @@ public class Cell {
     Frame left = frame;
     if (left != next) {
       frame = next;
+      settleInterruption();
       if (ChangeListeners.any()) {
         ChangeListeners.announce(this, Frame.scopeOf(next), Frame.scopeOf(left));
       }
+    }
+  }
+
+  final void settleInterruption() {
+    Interruption sent = interruption;
+    if (sent != null) {
+      sent.settle();
     }
   }
 }

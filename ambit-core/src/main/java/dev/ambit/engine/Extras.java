@@ -24,7 +24,7 @@ public final class Extras {
   private volatile @Nullable Tally tally;
 
   /** The shield that each thread is inside now. Guarded by this. */
-  private @Nullable Map<Thread, Shield> shields;
+  private @Nullable IdentityHashMap<Thread, Shield> shields;
 
   /** A time on the scale of {@code System.nanoTime()}, and the timer that is set for it. */
   private record Deadline(long due, Future<?> timer) {}

@@ -94,7 +94,7 @@ public final class Holders {
     return parts.isEmpty() ? "nothing" : String.join(", ", parts);
   }
 
-  private static String nameOf(Thread thread) {
+  static String nameOf(Thread thread) {
     return "thread " + Log.quote(thread.getName().isEmpty() ? thread.toString() : thread.getName());
   }
 

@@ -33,6 +33,11 @@ public abstract class Host {
     return Map.of();
   }
 
+  /** Returns whether the tasks of a class run a loop that may serve everyone. */
+  public boolean leadsToWorkerLoop(Class<?> taskType) {
+    return false;
+  }
+
   /** Called before each scope is made. */
   public abstract void prepareForScopes();
 

@@ -2,6 +2,7 @@ package dev.ambit.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,29 @@ public final class Meter {
     }
   }
 
-  static boolean isOn() {
+  private static boolean isOn() {
     return counters != null;
+  }
+
+  /** Counts a task that is being queued, if metering is on, and returns whether it did. */
+  static boolean queued(Frame frame) {
+    OperationState operation = isOn() ? frame.scope.operation() : null;
+    if (operation != null) {
+      operation.extras().tally().addWaiting(1);
+    }
+    return operation != null;
+  }
+
+  /** For a task that {@link #queued} counted, even if metering has stopped since. */
+  static void leftQueue(Frame frame) {
+    Objects.requireNonNull(frame.scope.operation()).extras().tally().addWaiting(-1);
+  }
+
+  static void taskBegins(Frame frame) {
+    OperationState operation = isOn() ? frame.scope.operation() : null;
+    if (operation != null) {
+      operation.extras().tally().addTask();
+    }
   }
 
   /** Returns what an operation has used, with the calling thread's present stay in it. */

@@ -172,6 +172,12 @@ public final class OperationState {
     return new NamedHold(this, link);
   }
 
+  /** As {@link #tryHoldAs}, for one of the operation's threads, which is starting in a frame. */
+  public @Nullable Runnable tryHoldForThread(Thread thread, Frame frame) {
+    Meter.taskBegins(frame);
+    return tryHoldAs(Shield.covers(frame) ? "shielded " + Holders.nameOf(thread) : thread);
+  }
+
   private record NamedHold(OperationState operation, Chain.@Nullable Link<Object> link)
       implements Runnable {
     @Override
@@ -381,6 +387,7 @@ public final class OperationState {
         place.markInsideAborted();
       }
       cancel();
+      PoolWorkers.stopAbortedTasks();
     } finally {
       release();
     }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class Shield {
   private static final Key MARK = new Key(Shield.class);
 
+  /** Set before the first mark exists; a thread can meet one only after the write that made it. */
+  private static boolean anyRaised;
+
   private final Extras extras;
   private final Thread thread = Thread.currentThread();
   private final @Nullable Binding outerMark;
@@ -26,7 +29,7 @@ public final class Shield {
 
   /** Returns whether code in a frame is shielded from the frame's operation. */
   public static boolean covers(@Nullable Frame frame) {
-    Binding mark = BindingTree.find(Frame.valuesOf(frame), MARK);
+    Binding mark = anyRaised ? BindingTree.find(Frame.valuesOf(frame), MARK) : null;
     OperationState operation = mark == null ? null : Frame.scopeOf(frame).operation();
     return mark != null
         && operation != null
@@ -43,6 +46,7 @@ public final class Shield {
     }
     Extras extras = operation.extras();
     Shield shield = new Shield(extras, BindingTree.find(Frame.valuesOf(cell.frame), MARK));
+    anyRaised = true;
     mark(cell, new Binding(MARK, extras.id));
     synchronized (extras) {
       shield.outer = extras.setShield(shield.thread, shield);
@@ -76,8 +80,16 @@ public final class Shield {
     };
   }
 
+  /** Returns what interrupts the calling thread, as soon as it is in no shield of its operation. */
+  public static Runnable interrupterOfThisThread() {
+    Thread thread = Thread.currentThread();
+    OperationState operation = ScopeState.current().operation();
+    return operation == null ? thread::interrupt : () -> operation.extras().interrupt(thread);
+  }
+
   private static void mark(Cell cell, @Nullable Binding mark) {
     Frame frame = cell.frame;
     cell.frame = Frame.withValues(frame, BindingTree.with(Frame.valuesOf(frame), MARK, mark));
+    Interruption.fence(cell);
   }
 }

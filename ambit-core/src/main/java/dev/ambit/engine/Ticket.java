@@ -14,26 +14,33 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public final class Ticket {
-  private static final VarHandle FRAME =
-      Fields.handle(MethodHandles.lookup(), Ticket.class, "frame", Frame.class);
+  private static final VarHandle CONTENT =
+      Fields.handle(MethodHandles.lookup(), Ticket.class, "content", Object.class);
 
-  /** Null once redeemed. Any thread may take it, through FRAME. */
-  private @Nullable Frame frame;
+  /**
+   * The frame, which any thread may take through CONTENT. After that it is null or, while a pool
+   * runs it, the task: a field for each would make every ticket a quarter larger.
+   */
+  private @Nullable Object content;
 
-  // Only the thread that redeemed the ticket touches these.
+  /** Whether it was counted among its operation's waiting tasks; see {@link Meter}. */
+  private boolean counted;
+
+  // Only the thread that redeemed the ticket writes these.
   private @Nullable OperationState held;
   private @Nullable Frame outer;
   private @Nullable Ticket enclosing;
   private boolean running;
 
   private Ticket(@Nullable Frame frame) {
-    this.frame = frame;
+    this.content = frame;
   }
 
   /** Returns a ticket for queued work, which holds the frame's operation from now on. */
   public static Ticket holding(Frame frame) {
     Ticket ticket = new Ticket(frame);
     ticket.held = OperationState.tryHold(frame);
+    ticket.counted = Meter.queued(frame);
     return ticket;
   }
 
@@ -44,11 +51,17 @@ public final class Ticket {
 
   /** Returns the frame without redeeming it; null once it has been redeemed. */
   public @Nullable Frame peek() {
-    return WeakFrame.resolve(frame);
+    return content instanceof Frame frame ? WeakFrame.resolve(frame) : null;
   }
 
   @Nullable Frame redeem() {
-    Frame taken = frame == null ? null : (Frame) FRAME.getAndSet(this, (Frame) null);
+    Object seen = content;
+    if (!(seen instanceof Frame taken) || !CONTENT.compareAndSet(this, seen, (Object) null)) {
+      return null;
+    }
+    if (counted) {
+      Meter.leftQueue(taken);
+    }
     return taken instanceof WeakFrame weak ? weak.take() : taken;
   }
 
@@ -63,6 +76,7 @@ public final class Ticket {
    * worker joins its own fork, gives up the ticket's hold at once. That cannot be the last.
    */
   boolean beginRunUnlessCovered(Cell cell, Frame redeemed) {
+    Meter.taskBegins(redeemed);
     OperationState operation = held;
     if (operation == null || !runningWorkHolds(cell, operation)) {
       return beginRun(cell, redeemed);
@@ -113,6 +127,29 @@ public final class Ticket {
     }
   }
 
+  /** Notes the pool's task that this runs, which an abort may then interrupt. */
+  void setTask(Object task) {
+    content = task;
+  }
+
+  @Nullable Object task() {
+    Object seen = content;
+    return seen instanceof Frame ? null : seen;
+  }
+
+  @Nullable OperationState held() {
+    return held;
+  }
+
+  /** Returns whether this holds the operation that a frame is part of. */
+  public boolean holdsOperationOf(@Nullable Frame frame) {
+    return frame != null && held == frame.scope.operation() && held != null;
+  }
+
+  @Nullable Ticket enclosing() {
+    return enclosing;
+  }
+
   @Nullable Frame outer() {
     return outer;
   }
@@ -128,6 +165,7 @@ public final class Ticket {
   public static void endRunsInside(Cell cell, @Nullable Ticket kept) {
     for (Ticket top; (top = cell.running) != kept && top != null; ) {
       OperationState operation = top.held;
+      top.content = null;
       // Only calls can overflow the stack, so the count and the list always change together.
       boolean wasLast = operation != null && operation.countDown();
       cell.running = top.enclosing;
@@ -135,6 +173,7 @@ public final class Ticket {
       top.outer = null;
       top.held = null;
       top.running = false;
+      cell.settleInterruption();
       if (operation != null && wasLast) {
         operation.endUnlessHeld();
       }

@@ -5,6 +5,7 @@ import dev.ambit.agent.fibers.FiberThreads;
 import dev.ambit.agent.jdk.threads.AllThreads;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.workers.LoopEntries;
 import dev.ambit.agent.workers.WorkerLoop;
 import dev.ambit.engine.Cell;
 import dev.ambit.engine.Frame;
@@ -71,6 +72,11 @@ public final class AgentHost extends Host {
       }
     }
     return shared;
+  }
+
+  @Override
+  public boolean leadsToWorkerLoop(Class<?> taskType) {
+    return LoopEntries.includeTask(taskType);
   }
 
   @Override

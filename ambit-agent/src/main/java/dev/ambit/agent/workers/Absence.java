@@ -4,7 +4,9 @@ import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.Interruption;
 import dev.ambit.engine.OperationState;
+import dev.ambit.engine.Shield;
 import dev.ambit.engine.Ticket;
 import dev.ambit.engine.WeakFrame;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class Absence {
     this.cell = cell;
     this.left = current;
     cell.switchTo(null);
+    Interruption.fence(cell);
   }
 
   /**
@@ -53,7 +56,7 @@ final class Absence {
     Ticket last = Ticket.holding(frame);
     task = operation.hasEnded() ? null : Ticket.letGo(cell, operation);
     threadHeld = atHome && cell.releaseHold();
-    if (threadHeld && interruptible && !operation.isCancelled()) {
+    if (threadHeld && interruptible && !operation.isCancelled() && !Shield.covers(frame)) {
       stopInterrupting = operation.onCancel(Thread.currentThread()::interrupt);
     }
     Handoff.dropUnderLock(last);
@@ -90,7 +93,7 @@ final class Absence {
     if (threadHeld && operation != null) {
       // A thread that is named as the holder is interrupted, at once if it is too late.
       Thread me = Thread.currentThread();
-      boolean named = interruptible && !operation.isCancelled();
+      boolean named = interruptible && !operation.isCancelled() && !Shield.covers(frame);
       cell.hold = operation.tryHoldAs(named ? me : "the loop of thread ".concat(me.getName()));
     }
     cell.switchTo(frame);

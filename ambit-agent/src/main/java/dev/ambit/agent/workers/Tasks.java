@@ -2,6 +2,7 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Abort;
 import dev.ambit.engine.Bound;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
@@ -89,7 +90,11 @@ public final class Tasks {
   /** Returns what to run in place of a task. */
   public static @Nullable Runnable toRun(@Nullable Runnable task, boolean takesTasks) {
     Errand errand = claim(task, takesTasks);
-    return task == null || errand == null ? task : new Bound.Task(errand.take(), task);
+    if (task == null || errand == null) {
+      return task;
+    }
+    Runnable body = Abort.toRun(errand.frame(), task);
+    return new Bound.Task(errand.take(), body);
   }
 
   /** Returns what to call in place of a task. */

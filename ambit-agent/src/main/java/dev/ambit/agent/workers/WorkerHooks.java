@@ -15,6 +15,7 @@ import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Operand;
 import dev.ambit.agent.workers.Code.Call;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,9 @@ final class WorkerHooks {
     if (tasks == null) {
       table.leaveQueuesToTable(graph, node.superName);
     } else {
-      table.addLoops(new LoopFinder(graph));
+      LoopFinder found = new LoopFinder(graph);
+      table.addLoops(found);
+      noteEntries(graph, found.loops.keySet());
       table.addTasks(graph, tasks);
     }
     for (Code code : graph.methods()) {
@@ -106,6 +109,17 @@ final class WorkerHooks {
   }
 
   /** No hook is required, as an endless loop has no return. */
+  private static void noteEntries(CallGraph graph, Set<Code> loops) {
+    if (loops.isEmpty()) {
+      return;
+    }
+    for (Code code : graph.methods()) {
+      if (loops.contains(code) || !Collections.disjoint(loops, graph.reachedFrom(code.calls))) {
+        LoopEntries.add(graph.type, code.method.name);
+      }
+    }
+  }
+
   private ClassHooks in(Code code) {
     return hooks.method("?" + code.method.name + code.method.desc);
   }

@@ -21,7 +21,9 @@ class UnderAgentTest {
           "Operation",
           "NestedOperations",
           "LongOperation",
-          "Propagating");
+          "Propagating",
+          "Deadline",
+          "Attribution");
 
   @TestFactory
   Stream<DynamicNode> rules() throws ClassNotFoundException {
@@ -34,6 +36,7 @@ class UnderAgentTest {
             ThreadCases.class,
             SharedWorkerCases.class,
             HoldCases.class,
+            AbortCases.class,
             QueueCases.class,
             LoadCases.class));
     return Jdk.installed().stream()

@@ -6,11 +6,14 @@ import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.field;
 
 import dev.ambit.agent.jdk.pools.FutureTasks;
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
+import dev.ambit.engine.Abort;
+import java.util.List;
 
 /**
  * {@code CompletableFuture}. Its timeouts and delays use the scheduled and fork-join pools' hooks.
@@ -51,6 +54,11 @@ public final class CompletableFutureHooks extends Table {
         .method("cancel")
         .onReturn(call(FutureTasks.class, "stageCancelled", THIS, RESULT))
         .sharedFrom("postComplete", ".tryFire");
+    for (String first : List.of("$AsyncSupply", "$AsyncRun")) {
+      in(future.name().concat(first))
+          .method("run")
+          .onEntry(call(Abort.class, "firstStageBegins", THIS, field("fn")));
+    }
   }
 
   /** Binds the executor, which comes first, and the function of each of these methods. */

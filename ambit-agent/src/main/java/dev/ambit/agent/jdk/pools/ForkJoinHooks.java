@@ -3,11 +3,13 @@ package dev.ambit.agent.jdk.pools;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
+import dev.ambit.engine.PoolWorkers;
 
 /** {@code ForkJoinPool}, and with it parallel streams. */
 public final class ForkJoinHooks extends Table {
@@ -45,6 +47,10 @@ public final class ForkJoinHooks extends Table {
     ClassHooks pool =
         in(POOL)
             .sharedUnheard("createWorker")
+            .around(
+                call(WaitingTasks.class, "workerBegins", THIS),
+                call(PoolWorkers.class, "leave", SAVED),
+                "runWorker")
             .method("pollSubmission", "drainTasksTo")
             .afterCall(".pollScan", call(ForkJoinTasks.class, "polled", RESULT));
     if (JDK >= 25) {

@@ -3,11 +3,14 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Abort;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.Interruption;
 import dev.ambit.engine.Ticket;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +66,20 @@ public final class ForkJoinTasks {
   }
 
   public static @Nullable Object enter(Object task) {
-    return Handoff.enter(TOKEN.take(task));
+    ThreadCell cell = ThreadCell.mine();
+    Ticket enclosing = cell.running;
+    Object token = TOKEN.take(task);
+    Object saved = Handoff.enter(cell, token);
+    if (enclosing != null && !enclosing.holdsOperationOf(cell.frame)) {
+      Interruption.fence(cell);
+    }
+    if (token instanceof Ticket ticket) {
+      // Any thread may help while it waits, even an event loop's.
+      boolean mayInterrupt =
+          saved == ticket && Thread.currentThread() instanceof ForkJoinWorkerThread;
+      Abort.mayBegin(cell, mayInterrupt ? ticket : null, task);
+    }
+    return saved;
   }
 
   public static void abandoned(@Nullable Object task) {

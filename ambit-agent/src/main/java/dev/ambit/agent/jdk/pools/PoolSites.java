@@ -44,6 +44,7 @@ public final class PoolSites {
         .beforeCall(".getTask", call(Shift.class, "taking", SAVED))
         .afterCall(".getTask", call(Shift.class, "took", SAVED, RESULT))
         .afterCall("Worker.lock", call(Shift.class, "enterTask", SAVED))
+        .beforeCall("Runnable.run", call(Shift.class, "toRun", SAVED, RECEIVER).into(RECEIVER))
         .beforeCall(".afterExecute", call(Threads.class, "failed", callArgument(1)))
         .beforeCall("Worker.unlock", call(Shift.class, "leaveTask", SAVED))
         .beforeCall(".processWorkerExit", call(Shift.class, "end", SAVED));

@@ -3,8 +3,10 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Abort;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.PoolWorkers;
 import dev.ambit.engine.Ticket;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +25,12 @@ public final class Shift {
 
   private final @Nullable Ledger ledger;
   private final @Nullable Runnable leaveLedger;
+  private final @Nullable Object joined;
 
   private Shift(Collection<?> queue) {
     ledger = Pools.ledgerOf(queue);
     leaveLedger = ledger == null ? null : ledger.addWorker(cell);
+    joined = WaitingTasks.workerBegins(queue);
   }
 
   public static Shift begin(Collection<?> queue, Object worker) {
@@ -79,6 +83,11 @@ public final class Shift {
     Handoff.enter(cell, token);
   }
 
+  /** Returns what to run in place of the task, whose operation may have been aborted. */
+  public static Runnable toRun(Shift shift, Runnable task) {
+    return Abort.toRunInPool(shift.cell, shift.enclosing, task);
+  }
+
   /** Does nothing outside a task. */
   public static void leaveTask(Shift shift) {
     try {
@@ -89,6 +98,7 @@ public final class Shift {
   }
 
   public static void end(Shift shift) {
+    PoolWorkers.leave(shift.joined);
     shift.cell.taking = false;
     if (shift.leaveLedger != null) {
       shift.leaveLedger.run();

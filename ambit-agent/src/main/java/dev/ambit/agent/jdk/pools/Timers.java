@@ -4,6 +4,7 @@ import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.Abort;
 import dev.ambit.engine.Frame;
 import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Ticket;
@@ -95,7 +96,7 @@ public final class Timers {
   public static void runTimerTask(TimerTask task) {
     Object saved = Handoff.enter(TIMER_TASK.take(task));
     try {
-      task.run();
+      Abort.toRun(ThreadCell.mine().frame, task).run();
     } catch (Throwable thrown) {
       Threads.failed(thrown);
       throw thrown;

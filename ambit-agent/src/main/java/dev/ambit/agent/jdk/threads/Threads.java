@@ -94,7 +94,7 @@ public final class Threads {
     }
     OperationState operation = frame.scope.operation();
     if (operation != null) {
-      cell.hold = operation.tryHoldAs(thread);
+      cell.hold = operation.tryHoldForThread(thread, frame);
     }
     return cell;
   }
