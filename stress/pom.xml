@@ -96,6 +96,18 @@
                   <commandlineArgs>"-javaagent:${ambit.agent.jar}" -cp %classpath dev.ambit.stress.model.ModelRun ${programs}</commandlineArgs>
                 </configuration>
               </execution>
+              <execution>
+                <id>aborts</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <commandlineArgs>"-javaagent:${ambit.agent.jar}" -cp %classpath dev.ambit.stress.model.AbortRun ${programs}</commandlineArgs>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -2,6 +2,7 @@ package dev.ambit.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ambit.stress.model.AbortRun;
 import dev.ambit.stress.model.ModelRun;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,8 +34,26 @@ class ModelTest {
   }
 
   @ParameterizedTest
+  @MethodSource("dev.ambit.testing.Jdk#installed")
+  void randomAbortsAgreeWithTheModel(Jdk jdk) {
+    String firstSeed = Integer.toString(jdk.version() * 10_000);
+    Jvm.Result result = Jvm.on(jdk).withAgent().run(AbortRun.class, "1000", firstSeed);
+    assertThat(result.requireQuietSuccess().out()).startsWith("1000 programs");
+  }
+
+  @Test
+  void anInterruptThatIsNotTakenBackIsCaught(@TempDir Path directory) throws IOException {
+    assertCaught(AbortRun.class, "Interruption", "takeBackUnlessExposed", directory);
+  }
+
+  @ParameterizedTest
   @CsvSource({"Root, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet", "Loops, begin"})
   void aRemovedHookIsCaught(String owner, String action, @TempDir Path directory)
+      throws IOException {
+    assertCaught(ModelRun.class, owner, action, directory);
+  }
+
+  private static void assertCaught(Class<?> model, String owner, String action, Path directory)
       throws IOException {
     Path agent = Files.copy(Jvm.agentJar(), directory.resolve("broken-agent.jar"));
     try (FileSystem jar = FileSystems.newFileSystem(agent)) {
@@ -48,7 +68,7 @@ class ModelTest {
         Jvm.on(Jdk.current())
             .classPath(withoutAgent)
             .options("-javaagent:" + agent)
-            .run(ModelRun.class, "1000");
+            .run(model, "1000");
     assertThat(result.out()).contains("differs from the model");
     assertThat(result.exit()).isEqualTo(1);
   }
