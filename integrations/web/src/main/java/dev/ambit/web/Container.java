@@ -7,6 +7,7 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.Part;
+import java.nio.channels.SocketChannel;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,11 @@ class Container {
   /** Has the container run an action at the very end of a request, or returns false. */
   boolean announceEnd(HttpServletRequest request, Runnable action) {
     return false;
+  }
+
+  /** Returns the socket that a request came on, or null if that is not known. */
+  @Nullable SocketChannel socketOf(HttpServletRequest request) throws ReflectiveOperationException {
+    return null;
   }
 
   /** Whether a request that waits for the container has been dropped without any call. */

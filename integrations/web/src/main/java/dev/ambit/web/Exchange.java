@@ -39,6 +39,9 @@ final class Exchange {
   final ServletInput input;
   final Wrappers wrappers;
 
+  /** Null unless the request is to be aborted when nobody is left to answer. */
+  private final @Nullable Abandonment abandonment;
+
   /** The container's own objects, under all wrappers. */
   final HttpServletRequest request;
 
@@ -79,12 +82,17 @@ final class Exchange {
   /** A thread's stay in the root, on its way from a dispatcher to the filter. */
   private record Detour(Thread thread, Scope.Entry root) {}
 
-  private Exchange(Container container, HttpServletRequest request, HttpServletResponse response) {
+  private Exchange(
+      Container container,
+      boolean abortsAbandoned,
+      HttpServletRequest request,
+      HttpServletResponse response) {
     this.container = container;
     this.request = request;
     this.response = response;
     String name = request.getMethod() + " " + withoutPathParameters(request.getRequestURI());
     wrappers = new Wrappers(this);
+    abandonment = abortsAbandoned ? new Abandonment(this) : null;
     work = new RequestOperation(name, this::letGo);
     try {
       input = new ServletInput(container, request, work.operation);
@@ -102,6 +110,7 @@ final class Exchange {
   /** Runs a filter chain in its request's operation, which is started if need be. */
   static void dispatch(
       Container container,
+      boolean abortsAbandoned,
       HttpServletRequest request,
       HttpServletResponse response,
       FilterChain chain)
@@ -120,8 +129,12 @@ final class Exchange {
       // Jetty makes a new request for a dispatch to another context.
       chain.doFilter(request, response);
     } else if (known == null) {
-      Exchange begun = new Exchange(container, original, Wrappers.innermost(response));
+      Exchange begun =
+          new Exchange(container, abortsAbandoned, original, Wrappers.innermost(response));
       OPEN.put(original, begun);
+      if (begun.abandonment != null) {
+        begun.abandonment.startWatching();
+      }
       begun.runOutermost(request, response, chain, true);
     } else if (nested || known.dispatching) {
       known.endDetour();
@@ -179,7 +192,11 @@ final class Exchange {
             if (first) {
               RequestInput.setCurrent(input.view);
             }
-            chain.doFilter(scopedRequest, scopedResponse);
+            if (abandonment == null) {
+              chain.doFilter(scopedRequest, scopedResponse);
+            } else {
+              abandonment.runInterruptibly(() -> chain.doFilter(scopedRequest, scopedResponse));
+            }
           });
     } catch (Throwable failure) {
       thrown = failure;
@@ -299,6 +316,9 @@ final class Exchange {
 
   private void letGo() {
     OPEN.remove(request, this);
+    if (abandonment != null) {
+      abandonment.stopWatching();
+    }
     input.detach();
   }
 
@@ -358,7 +378,7 @@ final class Exchange {
   }
 
   private void listenTo(ScopedAsyncContext context) {
-    if (!endIsAnnounced) {
+    if (!endIsAnnounced || abandonment != null) {
       context.listenLast();
     }
   }
@@ -375,6 +395,20 @@ final class Exchange {
     if (cycle == Cycle.OPEN) {
       cycle = Cycle.SETTLED;
       input.form.bodyIsLost();
+    }
+  }
+
+  void timedOut() {
+    cycleSettled();
+    if (abandonment != null) {
+      abandonment.abort();
+    }
+  }
+
+  /** Hears of a failure that the container reports, or that its stream throws. */
+  void failed(@Nullable Throwable failure) {
+    if (abandonment != null) {
+      abandonment.failed(failure);
     }
   }
 

@@ -7,6 +7,7 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
 import java.lang.reflect.Method;
+import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,19 @@ final class JettyContainer extends Container {
       }
     }
     return false;
+  }
+
+  @Override
+  @Nullable SocketChannel socketOf(HttpServletRequest request) throws ReflectiveOperationException {
+    Object transport =
+        Reflection.get(
+            request,
+            "getRequest",
+            "getConnectionMetaData",
+            "getConnection",
+            "getEndPoint",
+            "getTransport");
+    return transport instanceof SocketChannel socket ? socket : null;
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.ambit.web;
 
-/** Calls a container's public methods. Its classes may be hidden from the application's loader. */
+import java.lang.reflect.Field;
+
+/** Reaches into a container. Its classes may be hidden from the application's loader. */
 final class Reflection {
   private Reflection() {}
 
@@ -14,6 +16,29 @@ final class Reflection {
       }
     }
     return result;
+  }
+
+  /** Reads fields of any visibility, each of the value of the one before. */
+  static Object read(Object start, String... fields) throws ReflectiveOperationException {
+    Object result = start;
+    for (String name : fields) {
+      result = fieldOf(result.getClass(), name).get(result);
+      if (result == null) {
+        throw new ReflectiveOperationException(name + " is null");
+      }
+    }
+    return result;
+  }
+
+  private static Field fieldOf(Class<?> type, String name) throws NoSuchFieldException {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      for (Field field : owner.getDeclaredFields()) {
+        if (field.getName().equals(name) && field.trySetAccessible()) {
+          return field;
+        }
+      }
+    }
+    throw new NoSuchFieldException(name);
   }
 
   /** Calls a method of one parameter, and returns whether the result is neither null nor false. */

@@ -14,6 +14,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each request in an {@link Operation} of its own, and fills its {@link RequestInput}.
@@ -25,7 +27,8 @@ import java.util.EnumSet;
  *
  * <p>The filter closes the operation when the response is complete: after the last dispatch, or
  * after the application's {@code onComplete} listeners. Background work then holds it until it is
- * done. A timeout or a client that goes away completes the response, and cancels nothing.
+ * done. A timeout or a client that goes away completes the response, and cancels nothing unless
+ * {@link #ABORT_ABANDONED} is set.
  *
  * <p>The filter changes no response. It neither reads nor waits for a body that nobody asked for,
  * and leaves the request's charset and attributes alone.
@@ -34,7 +37,15 @@ import java.util.EnumSet;
  * #install} arranges. Meeting it twice in one chain does no harm.
  */
 public final class ScopeFilter implements Filter {
+  /**
+   * The name of an init parameter of the filter or of its context. If it is {@code true}, the
+   * filter {@linkplain Operation#abort() aborts} a request's operation when the request times out,
+   * after the application's {@code onTimeout} listeners, or when its client is found to have gone.
+   */
+  public static final String ABORT_ABANDONED = "ambit.abort-abandoned-requests";
+
   private volatile Container container = new Container();
+  private volatile boolean abortsAbandoned;
 
   /** Creates the filter, for a container or a framework that registers it. */
   public ScopeFilter() {}
@@ -57,6 +68,22 @@ public final class ScopeFilter implements Filter {
   @Override
   public void init(FilterConfig config) {
     container = Container.of(config);
+    String own = config.getInitParameter(ABORT_ABANDONED);
+    abortsAbandoned =
+        isTrue(own != null ? own : config.getServletContext().getInitParameter(ABORT_ABANDONED));
+  }
+
+  private static boolean isTrue(@Nullable String setting) {
+    return switch (setting == null ? "" : setting.strip().toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false", "" -> false;
+      default ->
+          throw new IllegalArgumentException(
+              "The init parameter "
+                  + ABORT_ABANDONED
+                  + " must be true or false, but is "
+                  + setting);
+    };
   }
 
   @Override
@@ -64,7 +91,7 @@ public final class ScopeFilter implements Filter {
       throws IOException, ServletException {
     if (request instanceof HttpServletRequest httpRequest
         && response instanceof HttpServletResponse httpResponse) {
-      Exchange.dispatch(container, httpRequest, httpResponse, chain);
+      Exchange.dispatch(container, abortsAbandoned, httpRequest, httpResponse, chain);
     } else {
       chain.doFilter(request, response);
     }

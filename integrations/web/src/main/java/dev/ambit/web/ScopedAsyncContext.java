@@ -170,12 +170,18 @@ final class ScopedAsyncContext implements AsyncContext {
 
     @Override
     public void onTimeout(AsyncEvent event) {
-      pass(AsyncListener::onTimeout, event, exchange::cycleSettled);
+      pass(AsyncListener::onTimeout, event, exchange::timedOut);
     }
 
     @Override
     public void onError(AsyncEvent event) {
-      pass(AsyncListener::onError, event, exchange::cycleSettled);
+      pass(
+          AsyncListener::onError,
+          event,
+          () -> {
+            exchange.cycleSettled();
+            exchange.failed(event.getThrowable());
+          });
     }
 
     @Override

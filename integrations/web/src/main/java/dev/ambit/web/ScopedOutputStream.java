@@ -8,14 +8,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** A response's body, whose listener runs in the request's scope. */
+/** A response's body, whose listener runs in the request's scope. It notes failed writes. */
 final class ScopedOutputStream extends ServletOutputStream {
   private final ServletOutputStream delegate;
-  private final RequestOperation work;
+  private final Exchange exchange;
 
-  ScopedOutputStream(ServletOutputStream delegate, RequestOperation work) {
+  /** A write after the application has closed it fails, although the client may be there. */
+  private boolean closed;
+
+  ScopedOutputStream(ServletOutputStream delegate, Exchange exchange) {
     this.delegate = delegate;
-    this.work = work;
+    this.exchange = exchange;
   }
 
   boolean wraps(ServletOutputStream stream) {
@@ -24,7 +27,8 @@ final class ScopedOutputStream extends ServletOutputStream {
 
   @Override
   public void setWriteListener(WriteListener listener) {
-    delegate.setWriteListener(new Listener(requireNonNull(listener, "listener"), work.caller()));
+    delegate.setWriteListener(
+        new Listener(requireNonNull(listener, "listener"), exchange.work.caller()));
   }
 
   @Override
@@ -34,38 +38,50 @@ final class ScopedOutputStream extends ServletOutputStream {
 
   @Override
   public void write(int value) throws IOException {
-    delegate.write(value);
+    send(() -> delegate.write(value));
   }
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    delegate.write(bytes, offset, length);
+    send(() -> delegate.write(bytes, offset, length));
   }
 
   @Override
   public void write(ByteBuffer buffer) throws IOException {
-    delegate.write(buffer);
+    send(() -> delegate.write(buffer));
   }
 
   // Jetty encodes text in the response's charset, which the inherited methods would not.
   @Override
   public void print(@Nullable String text) throws IOException {
-    delegate.print(text);
+    send(() -> delegate.print(text));
   }
 
   @Override
   public void println(@Nullable String text) throws IOException {
-    delegate.println(text);
+    send(() -> delegate.println(text));
   }
 
   @Override
   public void flush() throws IOException {
-    delegate.flush();
+    send(() -> delegate.flush());
   }
 
   @Override
   public void close() throws IOException {
+    closed = true;
     delegate.close();
+  }
+
+  private void send(RequestOperation.Callback<IOException> write) throws IOException {
+    try {
+      write.run();
+    } catch (IOException failure) {
+      if (!closed) {
+        exchange.failed(failure);
+      }
+      throw failure;
+    }
   }
 
   private record Listener(WriteListener listener, RequestOperation.Caller caller)

@@ -51,6 +51,16 @@ final class ScopedResponse extends HttpServletResponseWrapper {
   }
 
   @Override
+  public void flushBuffer() throws IOException {
+    try {
+      super.flushBuffer();
+    } catch (IOException failure) {
+      exchange.failed(failure);
+      throw failure;
+    }
+  }
+
+  @Override
   public void sendError(int status) throws IOException {
     exchange.errorSent();
     super.sendError(status);

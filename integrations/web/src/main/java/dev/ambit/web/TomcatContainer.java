@@ -6,7 +6,9 @@ import jakarta.servlet.ServletRequestEvent;
 import jakarta.servlet.ServletRequestListener;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tomcat tells request listeners when a synchronous request's error page is done. It can recycle an
@@ -49,6 +51,13 @@ final class TomcatContainer extends Container {
       }
     }
     return false;
+  }
+
+  @Override
+  @Nullable SocketChannel socketOf(HttpServletRequest request) throws ReflectiveOperationException {
+    Object channel =
+        Reflection.read(request, "request", "coyoteRequest", "hook", "socketWrapper", "socket");
+    return Reflection.get(channel, "getIOChannel") instanceof SocketChannel socket ? socket : null;
   }
 
   @Override

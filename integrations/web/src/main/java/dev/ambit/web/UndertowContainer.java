@@ -4,6 +4,7 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.nio.channels.SocketChannel;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,12 @@ final class UndertowContainer extends Container {
       }
     }
     return false;
+  }
+
+  @Override
+  @Nullable SocketChannel socketOf(HttpServletRequest request) throws ReflectiveOperationException {
+    Object connection = Reflection.get(request, "getExchange", "getConnection");
+    return (SocketChannel) Reflection.read(connection, "channel", "conduit", "socketChannel");
   }
 
   @Override

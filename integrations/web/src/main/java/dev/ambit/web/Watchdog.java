@@ -63,6 +63,7 @@ final class Watchdog {
           check.run();
           Thread.currentThread().setContextClassLoader(null);
         }
+        Hangups.answerAll();
       } while (!CHECKS.isEmpty());
     } finally {
       RUNNING.set(false);

@@ -147,7 +147,7 @@ final class Wrappers {
   ServletOutputStream around(ServletOutputStream stream) {
     ScopedOutputStream known = output;
     if (known == null || !known.wraps(stream)) {
-      known = new ScopedOutputStream(stream, exchange.work);
+      known = new ScopedOutputStream(stream, exchange);
       output = known;
     }
     return known;

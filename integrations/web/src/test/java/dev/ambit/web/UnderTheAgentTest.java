@@ -25,6 +25,7 @@ class UnderTheAgentTest {
     return ForkedTests.run(
         jvmOn(Jdk.current()),
         ScopeFilterTest.class,
+        AbandonedRequestCases.class,
         ServletInputTest.class,
         DifferentialCases.class,
         RequestInputTest.class,
@@ -40,6 +41,7 @@ class UnderTheAgentTest {
             .classPath(classPath)
             .options("-Dcontainers=tomcat", "-Dtomcat.expected=10.1"),
         ScopeFilterTest.class,
+        AbandonedRequestCases.class,
         ServletInputTest.class,
         LazyServletTest.class,
         DifferentialCases.class);
