@@ -1,6 +1,10 @@
 package dev.ambit.spring;
 
+import dev.ambit.Diagnostics;
+import dev.ambit.Registration;
 import dev.ambit.Scope;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -9,6 +13,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /**
  * Everything that the starter adds to an application. To do without it, set {@code
@@ -21,6 +26,10 @@ public final class AmbitAutoConfiguration {
       "org.springframework.security.core.context.SecurityContextHolder";
 
   private AmbitAutoConfiguration() {}
+
+  private static boolean abortsAbandoned(Environment environment) {
+    return environment.getProperty("ambit.abort-abandoned-requests", Boolean.class, false);
+  }
 
   /** A factory post-processor runs before any bean is made or any port is opened. */
   @Bean
@@ -38,8 +47,8 @@ public final class AmbitAutoConfiguration {
   @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
   static class Servlet {
     @Bean
-    RequestFilter.Registration ambitRequestFilter() {
-      return new RequestFilter.Registration();
+    RequestFilter.Registration ambitRequestFilter(Environment environment) {
+      return new RequestFilter.Registration(abortsAbandoned(environment));
     }
   }
 
@@ -47,8 +56,8 @@ public final class AmbitAutoConfiguration {
   @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
   static class Reactive {
     @Bean
-    ReactiveRequests ambitReactiveRequests() {
-      return new ReactiveRequests();
+    ReactiveRequests ambitReactiveRequests(Environment environment) {
+      return new ReactiveRequests(abortsAbandoned(environment));
     }
 
     @Bean
@@ -88,6 +97,37 @@ public final class AmbitAutoConfiguration {
     @Bean
     OperationMeters ambitOperationMeters() {
       return new OperationMeters();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty(name = "ambit.meter-usage")
+  static class Usage {
+    @Bean
+    Registration ambitMetering() {
+      return Diagnostics.meterUsage();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty(name = "ambit.meter-usage")
+  @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  static class ServletUsage {
+    @Bean
+    RouteUsageFilter ambitRouteUsageFilter(ObjectProvider<MeterRegistry> registry) {
+      return new RouteUsageFilter(new RouteUsage(registry));
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty(name = "ambit.meter-usage")
+  @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+  static class ReactiveUsage {
+    @Bean
+    ReactiveRouteUsageFilter ambitReactiveRouteUsageFilter(ObjectProvider<MeterRegistry> registry) {
+      return new ReactiveRouteUsageFilter(new RouteUsage(registry));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.ambit.spring;
 import dev.ambit.Diagnostics;
 import dev.ambit.Diagnostics.LiveOperation;
 import java.util.List;
+import java.util.Map;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -26,7 +27,8 @@ final class OperationsEndpoint {
       String state,
       boolean cancelled,
       List<String> threads,
-      String holders) {
+      String holders,
+      Map<String, String> tags) {
     Entry(LiveOperation live) {
       this(
           live.name(),
@@ -36,7 +38,8 @@ final class OperationsEndpoint {
           live.threads().stream()
               .map(thread -> thread.getName().isEmpty() ? thread.toString() : thread.getName())
               .toList(),
-          live.holders());
+          live.holders(),
+          live.tags());
     }
   }
 }

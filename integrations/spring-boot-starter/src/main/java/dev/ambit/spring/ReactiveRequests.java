@@ -9,12 +9,19 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
 
 /**
  * Runs each WebFlux request as an operation, around all filters and exception handlers. It is
  * closed when the response is complete or the client goes away.
  */
 final class ReactiveRequests implements HttpHandlerDecoratorFactory, Ordered {
+  private final boolean abortsAbandoned;
+
+  ReactiveRequests(boolean abortsAbandoned) {
+    this.abortsAbandoned = abortsAbandoned;
+  }
+
   @Override
   public HttpHandler apply(HttpHandler handler) {
     return (request, response) -> new Handling(handler, request, response);
@@ -27,7 +34,7 @@ final class ReactiveRequests implements HttpHandlerDecoratorFactory, Ordered {
   }
 
   /** Subscribes inside the operation; the agent keeps each subscriber in that scope from there. */
-  private static final class Handling extends Mono<Void> {
+  private final class Handling extends Mono<Void> {
     private final HttpHandler handler;
     private final ServerHttpRequest request;
     private final ServerHttpResponse response;
@@ -50,9 +57,22 @@ final class ReactiveRequests implements HttpHandlerDecoratorFactory, Ordered {
               () -> {
                 OperationBeans.shareWithNestedOperations();
                 Mono.defer(() -> handler.handle(request, response))
-                    .doFinally(signal -> operation.close())
+                    .doFinally(signal -> finish(operation, signal))
                     .subscribe(server);
               });
+    }
+
+    private void finish(Operation operation, SignalType signal) {
+      try (operation) {
+        if (abortsAbandoned && signal == SignalType.CANCEL && !mayHaveItsAnswer()) {
+          operation.abort();
+        }
+      }
+    }
+
+    /** A client that knows the body's length can leave before the server has seen its end. */
+    private boolean mayHaveItsAnswer() {
+      return response.isCommitted() && response.getHeaders().getContentLength() >= 0;
     }
   }
 }

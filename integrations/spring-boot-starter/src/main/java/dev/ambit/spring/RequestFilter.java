@@ -25,11 +25,14 @@ final class RequestFilter implements Filter {
   /** Its priority puts it ahead of the filters that ask for the highest precedence. */
   static final class Registration extends FilterRegistrationBean<RequestFilter>
       implements PriorityOrdered {
-    Registration() {
+    Registration(boolean abortsAbandoned) {
       super(new RequestFilter());
       setName(ScopeFilter.class.getName());
       setOrder(HIGHEST_PRECEDENCE);
       setDispatcherTypes(EnumSet.allOf(DispatcherType.class));
+      if (abortsAbandoned) {
+        addInitParameter(ScopeFilter.ABORT_ABANDONED, "true");
+      }
     }
   }
 

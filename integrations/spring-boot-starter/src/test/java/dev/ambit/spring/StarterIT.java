@@ -25,6 +25,7 @@ class StarterIT {
   DynamicNode underTheAgent() {
     return ForkedTests.run(
         Jvm.on(Jdk.current()).withAgent(),
+        AbandonedRequestCases.class,
         BeanCases.class,
         GuideCases.class,
         HolderCases.class,
