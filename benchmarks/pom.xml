@@ -171,6 +171,35 @@
 
   <profiles>
     <profile>
+      <id>overload</id>
+      <activation>
+        <property>
+          <name>overload</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>overload</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <commandlineArgs>"-javaagent:${ambit.agent.jar}" -cp %classpath dev.ambit.benchmarks.load.Overload ${overload}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>benchmarks</id>
       <activation>
         <property>
