@@ -41,7 +41,9 @@ public final class Demo {
     try (Shop shop = new Shop(new PriceCache(Integer.MAX_VALUE, Duration.ofMillis(10)));
         Trace trace = Trace.start(10_000);
         var unused = Diagnostics.registerMBean()) {
-      shop.mount("/timeline", new TimelineServlet(trace));
+      Bills bills = new Bills();
+      shop.filter(bills);
+      shop.mount("/timeline", new TimelineServlet(trace, bills));
       try {
         shop.start(port);
       } catch (IOException e) {
@@ -49,12 +51,14 @@ public final class Demo {
       }
       // The first round warms the JVM up, and the second is what the timeline first shows.
       new Driver(shop).visit(50);
+      var unusedMetering = Diagnostics.meterUsage();
       new Driver(shop).visit(TimelineServlet.REQUESTS / 2);
       System.out.print(
           """
           Serving on %1$s until Ctrl-C. Try:
             curl -H 'Accept-Language: de-DE' '%1$s/hello/ada?zone=Asia/Tokyo'
             curl %1$s/basket/ada
+            curl %1$s/slow
           and open %1$s/timeline
           """
               .formatted(shop.address()));

@@ -2,6 +2,7 @@ package dev.ambit.demo;
 
 import dev.ambit.web.ScopeFilter;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
 import java.sql.SQLException;
 import java.util.EnumSet;
@@ -46,6 +47,12 @@ final class Shop implements AutoCloseable {
         .setAsyncSupported(true);
     mount("/hello/*", new HelloServlet(database, prices, mailer, workers, virtualThreads));
     mount("/basket/*", new BasketServlet(database, workers, virtualThreads));
+    mount("/slow", new SlowServlet(workers));
+  }
+
+  /** Adds a filter that sees each request once, inside its operation. */
+  void filter(Filter filter) {
+    context.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST)).setAsyncSupported(true);
   }
 
   void mount(String path, Servlet servlet) {

@@ -13,16 +13,18 @@ import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 
-/** Serves the timeline of the shop's latest requests. */
+/** Serves the timeline of the shop's latest requests, and the bills of its costliest. */
 @SuppressWarnings("serial")
 final class TimelineServlet extends HttpServlet {
   static final int REQUESTS = TimelineChart.COLOURS.size();
 
   private final Trace trace;
+  private final Bills bills;
   private final String page;
 
-  TimelineServlet(Trace trace) throws IOException {
+  TimelineServlet(Trace trace, Bills bills) throws IOException {
     this.trace = trace;
+    this.bills = bills;
     try (InputStream file = requireNonNull(getClass().getResourceAsStream("timeline.html"))) {
       page = new String(file.readAllBytes(), UTF_8);
     }
@@ -33,7 +35,7 @@ final class TimelineServlet extends HttpServlet {
       throws IOException {
     List<Stay> stays =
         trace.stays().stream()
-            .filter(stay -> stay.operationName().matches("GET /(hello|basket)/.*"))
+            .filter(stay -> stay.operationName().matches("GET /(hello/.*|basket/.*|slow)"))
             .toList();
     List<Long> latest =
         stays.stream()
@@ -45,6 +47,10 @@ final class TimelineServlet extends HttpServlet {
     TimelineChart chart =
         new TimelineChart(stays.stream().filter(it -> latest.contains(it.operationId())).toList());
     response.setContentType("text/html; charset=UTF-8");
-    response.getWriter().print(page.replace("<!-- chart -->", chart.toHtml()));
+    response
+        .getWriter()
+        .print(
+            page.replace("<!-- bills -->", bills.toHtmlRows())
+                .replace("<!-- chart -->", chart.toHtml()));
   }
 }

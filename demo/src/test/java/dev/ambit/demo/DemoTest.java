@@ -74,7 +74,10 @@ class DemoTest {
       assertThat(get(client, address + "/basket/ada").body()).contains("cheese for ada");
       assertThat(get(client, address + "/hello/ada?zone=Mars").statusCode()).isEqualTo(400);
       assertThat(get(client, address + "/hello/&lt'").statusCode()).isEqualTo(400);
+      assertThat(get(client, address + "/slow").body())
+          .containsPattern("[0-3] tasks were interrupted, and [5-8] never ran");
       assertThat(get(client, address + "/timeline").body())
+          .containsPattern("<tr><td>GET /[^<]+<td>[\\d.]+ ms<td>[1-9][\\d,]* KB")
           .contains("<svg", "GET /basket/ada", ">pool-", "GET /hello/&amp;lt&apos;")
           .doesNotContain("zone=");
     } finally {
