@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
@@ -24,20 +25,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The executor behind {@link Scope#propagating}. */
 @SuppressWarnings("try") // close() throws whatever the underlying executor's does.
-final class PropagatingExecutor extends AbstractExecutorService implements AutoCloseable {
+class PropagatingExecutor extends AbstractExecutorService implements AutoCloseable {
   private final ExecutorService delegate;
 
-  private PropagatingExecutor(ExecutorService delegate) {
+  PropagatingExecutor(ExecutorService delegate) {
     this.delegate = delegate;
   }
 
   static ExecutorService around(ExecutorService executor) {
-    return (Host.AGENT && hasHooks(executor)) || executor instanceof PropagatingExecutor
-        ? executor
-        : new PropagatingExecutor(executor);
+    return propagates(executor) ? executor : new PropagatingExecutor(executor);
   }
 
-  private static boolean hasHooks(ExecutorService executor) {
+  static Executor aroundPlain(Executor executor) {
+    return propagates(executor) ? executor : new Plain(executor);
+  }
+
+  private record Plain(Executor delegate) implements Executor {
+    @Override
+    public void execute(Runnable task) {
+      submitTo(delegate, task);
+    }
+  }
+
+  static boolean propagates(Executor executor) {
+    return (Host.AGENT && hasHooks(executor))
+        || executor instanceof PropagatingExecutor
+        || executor instanceof Plain;
+  }
+
+  private static boolean hasHooks(Executor executor) {
     return executor instanceof ThreadPoolExecutor
         || executor instanceof ForkJoinPool
         || executor.getClass().getName().equals("java.util.concurrent.ThreadPerTaskExecutor");
@@ -45,19 +61,23 @@ final class PropagatingExecutor extends AbstractExecutorService implements AutoC
 
   @Override
   public void execute(Runnable task) {
+    submitTo(delegate, task);
+  }
+
+  private static void submitTo(Executor delegate, Runnable task) {
     Submission submission = new Submission(requireNonNull(task, "task"));
     try {
       if (task instanceof Cancellable<?> future) {
         future.queuedAs(submission);
       }
-      handOver(submission);
+      handOver(delegate, submission);
     } catch (Throwable rejected) {
       submission.drop();
       throw rejected;
     }
   }
 
-  private void handOver(Submission submission) {
+  private static void handOver(Executor delegate, Submission submission) {
     if (!Host.AGENT) {
       delegate.execute(submission);
       return;

@@ -16,9 +16,14 @@ import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Slot;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -173,6 +178,23 @@ public final class Scope {
     return new Bound.Accept<>(frame(), unbound(consumer));
   }
 
+  /** As {@link #bind(Runnable)}, for a function of two arguments. */
+  public <T extends @Nullable Object, U extends @Nullable Object, R extends @Nullable Object>
+      BiFunction<T, U, R> bindBiFunction(BiFunction<T, U, R> function) {
+    return new Bound.Combine<>(frame(), unbound(function));
+  }
+
+  /** As {@link #bind(Runnable)}, for a consumer of two arguments. */
+  public <T extends @Nullable Object, U extends @Nullable Object> BiConsumer<T, U> bindBiConsumer(
+      BiConsumer<T, U> consumer) {
+    return new Bound.AcceptBoth<>(frame(), unbound(consumer));
+  }
+
+  /** As {@link #bind(Runnable)}, for a predicate. */
+  public <T extends @Nullable Object> Predicate<T> bindPredicate(Predicate<T> predicate) {
+    return new Bound.Test<>(frame(), unbound(predicate));
+  }
+
   /**
    * Returns an iterator that calls the source in this scope. The consumer stays in its own. Task
    * values that the source sets last from one step to the next.
@@ -210,9 +232,24 @@ public final class Scope {
     return PropagatingExecutor.around(requireNonNull(executor, "executor"));
   }
 
+  /** As {@link #propagating(ExecutorService)}, for a plain executor. */
+  public static Executor propagating(Executor executor) {
+    return PropagatingExecutor.aroundPlain(requireNonNull(executor, "executor"));
+  }
+
+  /**
+   * As {@link #propagating(ExecutorService)}, for a scheduler. A delayed task runs in the scope
+   * that scheduled it, and holds its operation only while it runs. A periodic task runs in the
+   * root, unless it is {@linkplain #bind(Runnable) bound}.
+   */
+  public static ScheduledExecutorService propagating(ScheduledExecutorService scheduler) {
+    return PropagatingScheduler.around(requireNonNull(scheduler, "scheduler"));
+  }
+
   /**
    * Calls a listener after each change of scope on any thread, on that thread; the start and end of
-   * a thread that belongs to a scope count. Use it to swap state that a library keeps per thread.
+   * a thread that belongs to a scope count. To make per-thread state follow, use {@link
+   * TaskLocal#adopt(ThreadLocal)} instead.
    *
    * <p>Listeners run in the order of registration and must be quick. They do not hear of changes
    * that they cause themselves, nor of those inside a static initialiser. One that throws is

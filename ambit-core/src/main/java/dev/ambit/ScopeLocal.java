@@ -7,6 +7,7 @@ import dev.ambit.engine.Host;
 import dev.ambit.engine.InheritedSlot;
 import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Slot;
+import dev.ambit.engine.StrictSlot;
 import dev.ambit.engine.Variable;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * A variable with one value for each scope, shared by all the code in that scope: the user, a
  * connection, a cache. For a value that each task pushes and pops, use {@link TaskLocal}.
  *
- * <p>The root has a value like any other scope. Null is a value.
+ * <p>The root has a value like any other scope, which the whole process shares; for a user or a
+ * tenant, use {@link #strict()}. Null is a value.
  *
  * <h2>Threads</h2>
  *
@@ -66,6 +68,20 @@ public final class ScopeLocal<T> {
    */
   public static <T> ScopeLocal<T> withInitial(Supplier<? extends T> initial) {
     return new ScopeLocal<>(new Slot(requireNonNull(initial, "initial")));
+  }
+
+  /**
+   * Creates a variable like {@link #ScopeLocal()} that cannot be used in the root: there, each of
+   * its methods throws {@link IllegalStateException}. Work that has lost its scope then fails, and
+   * does not share a value with other such work.
+   */
+  public static <T> ScopeLocal<T> strict() {
+    return new ScopeLocal<>(new StrictSlot(null));
+  }
+
+  /** As {@link #strict()}, for a variable that makes its value as {@link #withInitial} does. */
+  public static <T> ScopeLocal<T> strict(Supplier<? extends T> initial) {
+    return new ScopeLocal<>(new StrictSlot(requireNonNull(initial, "initial")));
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -160,6 +161,25 @@ public abstract class Bound<F> {
       Object saved = Handoff.enter(cell, frame);
       try {
         target.accept(first, second);
+      } finally {
+        Handoff.exit(cell, saved);
+      }
+    }
+  }
+
+  /** A bound {@link Predicate}. */
+  public static final class Test<T extends @Nullable Object> extends Bound<Predicate<T>>
+      implements Predicate<T> {
+    public Test(@Nullable Object frame, Predicate<T> target) {
+      super(frame, target);
+    }
+
+    @Override
+    public boolean test(T value) {
+      Cell cell = Cell.current();
+      Object saved = Handoff.enter(cell, frame);
+      try {
+        return target.test(value);
       } finally {
         Handoff.exit(cell, saved);
       }

@@ -44,7 +44,11 @@ public class Cell {
   public final void switchTo(@Nullable Frame next) {
     Frame left = frame;
     if (left != next) {
-      frame = next;
+      if (Frame.mirrored) {
+        Mirrors.move(this, next);
+      } else {
+        frame = next;
+      }
       settleInterruption();
       if (ChangeListeners.any()) {
         ChangeListeners.announce(this, Frame.scopeOf(next), Frame.scopeOf(left));

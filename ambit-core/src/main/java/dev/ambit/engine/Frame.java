@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
  * is normally the null frame; it has a real one only while there is something to carry.
  */
 public class Frame {
+  /** Whether there are {@link Mirrors}. Set once, before the volatile write of their listener. */
+  static boolean mirrored;
+
   public final ScopeState scope;
   final @Nullable Binding[] values;
 
@@ -28,7 +31,8 @@ public class Frame {
 
   /** Returns what a hand-off from code in the given frame captures. */
   public static @Nullable Frame captured(@Nullable Frame frame) {
-    return frame instanceof EnteredFrame entered ? entered.plain : frame;
+    Frame plain = frame instanceof EnteredFrame entered ? entered.plain : frame;
+    return mirrored ? Mirrors.snapshot(frame, plain) : plain;
   }
 
   static @Nullable Binding[] valuesOf(@Nullable Frame frame) {

@@ -41,6 +41,16 @@ public abstract class Host {
   /** Called before each scope is made. */
   public abstract void prepareForScopes();
 
+  /** Keeps a thread local's values in frames from now on, or returns false if it cannot. */
+  public boolean adopt(ThreadLocal<?> variable) {
+    return false;
+  }
+
+  /** Returns what the calling thread, which is in the root, has set in adopted thread locals. */
+  public Map<TaskSlot, Object> adoptedRootValues() {
+    return Map.of();
+  }
+
   /** Gives the current scope, which is not the root, its own streams, properties and handler. */
   public void isolate() {
     throw needsAgent("Ambient.isolate()");

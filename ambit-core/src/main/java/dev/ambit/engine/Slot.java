@@ -49,7 +49,7 @@ public class Slot extends Variable {
     return supplier.get();
   }
 
-  final @Nullable Binding find(ScopeState scope) {
+  @Nullable Binding find(ScopeState scope) {
     return scope == ScopeState.ROOT ? root : SlotTable.find(scope, key);
   }
 

@@ -1,10 +1,11 @@
 package dev.ambit.engine;
 
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A variable with one value for each task. Inside a scope its values are part of the frame. */
-public final class TaskSlot {
+public class TaskSlot {
   /** Each thread's values in the root, where hand-offs do not capture them. */
   private static final ThreadLocal<@Nullable Binding @Nullable []> ROOT_VALUES =
       new ThreadLocal<>();
@@ -17,6 +18,7 @@ public final class TaskSlot {
   private static boolean anyRootValue;
   private static boolean anyCarried;
 
+  @SuppressWarnings("this-escape") // A key only refers to its variable.
   private final Key key = new Key(this);
 
   public TaskSlot() {}
@@ -58,7 +60,7 @@ public final class TaskSlot {
 
   /** Returns the value in a frame, which is not the root's. */
   public @Nullable Object in(Frame frame) {
-    Binding binding = Bindings.find(frame.values, key);
+    Binding binding = BindingTree.find(frame.values, key);
     return binding == null ? null : binding.constant();
   }
 
@@ -88,18 +90,26 @@ public final class TaskSlot {
     return carried == null ? target : with(target, CARRIED, carried);
   }
 
-  /** Returns all the values that the calling task, which is in the given frame, can see. */
+  /** Returns the starting values of a scope that the calling task, in the given frame, makes. */
   static @Nullable Binding[] currentValues(@Nullable Frame frame) {
-    if (!isRoot(frame)) {
-      return Frame.valuesOf(frame);
-    }
-    Object carried = carried(frame);
-    return carried == null
-        ? rootValues()
-        : BindingTree.with(rootValues(), CARRIED, bind(CARRIED, carried));
+    @Nullable Binding[] values = isRoot(frame) ? visibleInRoot(frame) : Frame.valuesOf(frame);
+    return Frame.mirrored ? Mirrors.start(values, frame) : values;
   }
 
-  private static boolean isRoot(@Nullable Frame frame) {
+  private static @Nullable Binding[] visibleInRoot(@Nullable Frame frame) {
+    @Nullable Binding[] values = rootValues();
+    Map<TaskSlot, Object> adopted = Host.INSTANCE.adoptedRootValues();
+    if (!adopted.isEmpty()) {
+      for (Map.Entry<TaskSlot, Object> entry : adopted.entrySet()) {
+        Key key = entry.getKey().key;
+        values = BindingTree.with(values, key, bind(key, entry.getValue()));
+      }
+    }
+    Object carried = carried(frame);
+    return carried == null ? values : BindingTree.with(values, CARRIED, bind(CARRIED, carried));
+  }
+
+  static boolean isRoot(@Nullable Frame frame) {
     return frame == null || frame.scope == ScopeState.ROOT;
   }
 
@@ -108,7 +118,7 @@ public final class TaskSlot {
     return values == null ? Bindings.NONE : values;
   }
 
-  private static @Nullable Frame with(@Nullable Frame frame, Key key, @Nullable Object value) {
+  static @Nullable Frame with(@Nullable Frame frame, Key key, @Nullable Object value) {
     @Nullable Binding[] old = Frame.valuesOf(frame);
     @Nullable Binding[] values = BindingTree.with(old, key, bind(key, value));
     return values == old ? frame : Frame.withValues(frame, values);

@@ -1,5 +1,6 @@
 package dev.ambit.agent.boot;
 
+import dev.ambit.agent.adoption.Adoptions;
 import dev.ambit.agent.ambient.AmbientState;
 import dev.ambit.agent.fibers.FiberThreads;
 import dev.ambit.agent.jdk.threads.AllThreads;
@@ -13,6 +14,7 @@ import dev.ambit.engine.Host;
 import dev.ambit.engine.InlineThread;
 import dev.ambit.engine.OperationState;
 import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.TaskSlot;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +40,16 @@ public final class AgentHost extends Host {
   @Override
   public void prepareForScopes() {
     AmbientState.prepareForScopes();
+  }
+
+  @Override
+  public boolean adopt(ThreadLocal<?> variable) {
+    return Adoptions.adoptInUse(variable);
+  }
+
+  @Override
+  public Map<TaskSlot, Object> adoptedRootValues() {
+    return Adoptions.rootValues();
   }
 
   @Override

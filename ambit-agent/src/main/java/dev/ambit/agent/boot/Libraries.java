@@ -50,6 +50,7 @@ final class Libraries {
         netty + "channel/");
     add("Vert.x", "vertx/VertxHooks", "io/vertx/core/impl/", "io/vertx/core/eventbus/impl/");
     add("gRPC", "grpc/GrpcHooks", "io/grpc/internal/", "io/grpc/SynchronizationContext");
+    add("gRPC's Context", "grpc-context.rules", "io/grpc/ThreadLocalContextStorage");
     add("OkHttp", "okhttp/OkHttpHooks", "okhttp3/");
     add("Apache HttpComponents", "apache-http.rules", "org/apache/hc/core5/concurrent/");
     add("Kafka", "kafka.rules", "org/apache/kafka/clients/producer/");
@@ -84,6 +85,8 @@ final class Libraries {
     add("Spring Test", "spring-test.rules", spring + "test/context/cache/");
     add("Spring for Kafka", "spring/SpringKafkaHooks", spring + "kafka/listener/");
     add("Micrometer", "spring/ObservationHooks", "io/micrometer/observation/");
+    add("TransmittableThreadLocal", "ttl/TtlHooks", "com/alibaba/ttl/TransmittableThreadLocal");
+    add("Micrometer's accessors", "spring/AccessorHooks", "io/micrometer/context/ContextRegistry");
     add("Guice", "guice/GuiceHooks", "com/google/inject/internal/SingletonScope");
   }
 

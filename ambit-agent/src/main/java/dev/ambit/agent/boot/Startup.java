@@ -1,5 +1,8 @@
 package dev.ambit.agent.boot;
 
+import dev.ambit.agent.adoption.AdoptionInstaller;
+import dev.ambit.agent.adoption.Adoptions;
+import dev.ambit.agent.adoption.Carry;
 import dev.ambit.agent.ambient.AmbientInstaller;
 import dev.ambit.agent.ambient.AmbientState;
 import dev.ambit.agent.ambient.InitialiserGuard;
@@ -15,6 +18,7 @@ import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.libraries.reactive.SubscriberWeaver;
 import dev.ambit.agent.rules.Callback;
 import dev.ambit.agent.rules.CallbackClasses;
+import dev.ambit.agent.rules.Form;
 import dev.ambit.agent.rules.Installer;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Verb;
@@ -24,6 +28,7 @@ import dev.ambit.agent.workers.QueueHooks;
 import dev.ambit.agent.workers.WorkerWeaver;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Puts the features together. */
@@ -38,7 +43,9 @@ public final class Startup {
 
   private static final class Features {
     static void install(Instrumentation instrumentation) throws Exception {
-      Installer installer = new Installer(instrumentation, Libraries.all(), List.of(Verb.values()));
+      List<Form> forms = new ArrayList<>(List.of(Verb.values()));
+      forms.add(new Carry());
+      Installer installer = new Installer(instrumentation, Libraries.all(), forms);
       FiberHooks fibers = new FiberHooks();
       Table[] tables = {
         new ThreadHooks(),
@@ -60,6 +67,7 @@ public final class Startup {
               new SubscriberWeaver(),
               new WorkerWeaver(),
               guard);
+      Adoptions.connect(new AdoptionInstaller(installer));
       Callback.connect(new CallbackClasses());
       Threads.connect(new ThreadSubclasses(installer));
       installer.start(transformer, tables);

@@ -20,6 +20,9 @@ public record Hook(
   /** Stands for all of a class's methods, but not its constructors or its initialiser. */
   public static final String EVERY_METHOD = "*";
 
+  /** Stands for all of a class's code. */
+  public static final String ALL_CODE = "**";
+
   /** Where in a method a hook runs. */
   public enum Point {
     DIVERT,
@@ -42,6 +45,9 @@ public record Hook(
     if (method.equals(EVERY_METHOD)) {
       return name.charAt(0) != '<';
     }
+    if (method.equals(ALL_CODE)) {
+      return true;
+    }
     return method.startsWith(name)
         && (method.length() == name.length()
             || descriptor.regionMatches(0, method, name.length(), method.length() - name.length()));
@@ -49,7 +55,9 @@ public record Hook(
 
   /** Says what a class lacks, in which this hook has found no place. */
   String lack(String className) {
-    String lack = className.replace('/', '.') + " has no method " + method;
+    String lack =
+        className.replace('/', '.')
+            + (method.equals(ALL_CODE) ? " has no code" : " has no method " + method);
     for (Operand operand : action.operands) {
       if (operand.kind == Operand.Kind.INTERFACE) {
         return lack + " with a body, whose argument " + operand.index + " is of an interface type";

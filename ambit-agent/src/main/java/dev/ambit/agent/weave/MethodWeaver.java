@@ -180,10 +180,10 @@ final class MethodWeaver extends LocalVariablesSorter {
 
   @Override
   public void visitFieldInsn(int opcode, String fieldOwner, String name, String descriptor) {
-    if (opcode == Opcodes.PUTFIELD) {
+    if (opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC) {
       List<Hook> before = at(Point.BEFORE_WRITE, fieldOwner + "." + name);
       if (!before.isEmpty()) {
-        spill(true, fieldOwner, Type.getType(descriptor));
+        spill(opcode == Opcodes.PUTFIELD, fieldOwner, Type.getType(descriptor));
         run(before);
         unspill();
       }

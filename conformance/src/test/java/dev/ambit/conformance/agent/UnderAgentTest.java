@@ -15,6 +15,7 @@ class UnderAgentTest {
       List.of(
           "Scope",
           "Bind",
+          "Shapes",
           "ScopeLocal",
           "TaskLocal",
           "OnChange",

@@ -8,6 +8,15 @@ import org.junit.jupiter.api.Test;
 
 class ReadmeTest {
   @Test
+  void theTenantVanishesUntilItIsAdopted() {
+    Jvm jvm = Jvm.on(Jdk.current());
+    assertThat(jvm.run(Tenants.class, "before").requireQuietSuccess().out().lines())
+        .containsExactly("Billing null");
+    assertThat(jvm.withAgent().run(Tenants.class, "after").requireQuietSuccess().out().lines())
+        .containsExactly("Billing acme");
+  }
+
+  @Test
   void eachUserIsGreetedOnlyUnderTheAgent() {
     Jvm jvm = Jvm.on(Jdk.current());
     assertThat(jvm.withAgent().run(Greetings.class).requireQuietSuccess().out().lines())

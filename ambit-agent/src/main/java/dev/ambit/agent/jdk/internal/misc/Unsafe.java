@@ -16,6 +16,8 @@ public final class Unsafe {
 
   public native Object staticFieldBase(Field field);
 
+  public native int getInt(Object owner, long offset);
+
   public native @Nullable Object getReference(Object owner, long offset);
 
   public native @Nullable Object getReferenceAcquire(Object owner, long offset);
