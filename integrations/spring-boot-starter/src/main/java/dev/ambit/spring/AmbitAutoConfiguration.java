@@ -14,6 +14,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /**
  * Everything that the starter adds to an application. To do without it, set {@code
@@ -24,6 +25,7 @@ import org.springframework.core.env.Environment;
 public final class AmbitAutoConfiguration {
   private static final String SECURITY =
       "org.springframework.security.core.context.SecurityContextHolder";
+  private static final String REGISTRY = "io.micrometer.context.ContextRegistry";
 
   private AmbitAutoConfiguration() {}
 
@@ -33,13 +35,17 @@ public final class AmbitAutoConfiguration {
 
   /** A factory post-processor runs before any bean is made or any port is opened. */
   @Bean
-  static BeanFactoryPostProcessor ambitOperations() {
+  static BeanFactoryPostProcessor ambitOperations(Environment environment) {
     return beans -> {
       if (!Scope.isAgentActive()) {
         throw StartFailure.missingAgent();
       }
       beans.registerScope("request", new RequestBeanScope(beans.getRegisteredScope("request")));
       Jobs.enable();
+      CarriedFields.adopt(environment, beans.getBeanClassLoader());
+      if (ClassUtils.isPresent(REGISTRY, AmbitAutoConfiguration.class.getClassLoader())) {
+        Accessors.enable();
+      }
     };
   }
 

@@ -14,6 +14,15 @@ final class Events implements Function<Class<?>, BiConsumer<Object, @Nullable Ob
     if (hooked.getName().startsWith("org.springframework.kafka.")) {
       return (consumer, records) -> Jobs.attempting();
     }
+    if (isContextRegistry(hooked)) {
+      return (registry, accessor) -> Accessors.changed(registry);
+    }
     return new TaskSecurityContexts.Changes();
+  }
+
+  private static boolean isContextRegistry(@Nullable Class<?> type) {
+    return type != null
+        && (type.getName().equals("io.micrometer.context.ContextRegistry")
+            || isContextRegistry(type.getSuperclass()));
   }
 }

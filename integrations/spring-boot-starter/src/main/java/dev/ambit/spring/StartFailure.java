@@ -44,6 +44,14 @@ final class StartFailure extends IllegalStateException {
         ADD_THE_AGENT.replace("@version@", Objects.requireNonNullElse(version, "VERSION")));
   }
 
+  static StartFailure badCarry(String name, String fault) {
+    return new StartFailure(
+        "The entry \"" + name + "\" of ambit.carry " + fault + ".",
+        "Name a static field that holds a ThreadLocal, as in com.acme.TenantContext#CURRENT, and a"
+            + " nested class as Outer$Inner. For any other field, use a carry line in"
+            + " META-INF/ambit.rules.");
+  }
+
   static StartFailure oldBoot(String version) {
     return new StartFailure(
         "Ambit's starter needs Spring Boot 3.2 or later, and this is " + version + ".",

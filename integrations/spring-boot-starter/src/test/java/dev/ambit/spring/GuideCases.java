@@ -1,13 +1,14 @@
 package dev.ambit.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.ambit.Operation;
-import dev.ambit.Registration;
 import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import dev.ambit.TaskLocal;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
@@ -22,85 +23,50 @@ class GuideCases {
     pool.shutdownNow();
   }
 
-  /** Stands for a library that cannot be changed. */
+  /** Stands for a library whose storage cannot be reached. */
   static final class Legacy {
-    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+    private static final Map<Thread, String> TENANTS = new ConcurrentHashMap<>();
 
     private Legacy() {}
 
     static String getTenant() {
-      return TENANT.get();
+      return TENANTS.get(Thread.currentThread());
     }
 
     static void setTenant(String tenant) {
-      TENANT.set(tenant);
-    }
-  }
-
-  static final class Tenants {
-    private static final ScopeLocal<String> TENANT = ScopeLocal.inheritable();
-
-    private Tenants() {}
-
-    static Registration install() {
-      return Scope.onChange((entered, left) -> Legacy.setTenant(TENANT.get(entered)));
+      TENANTS.put(Thread.currentThread(), tenant);
     }
 
-    static void begin(String tenant) {
-      TENANT.set(tenant);
-      Legacy.setTenant(tenant); // This thread is in the scope already.
+    static void clearTenant() {
+      TENANTS.remove(Thread.currentThread());
     }
   }
 
   private String tenantOnThePool(String tenant) throws Exception {
-    return new Scope()
-        .call(
-            () -> {
-              Tenants.begin(tenant);
-              return pool.submit(Legacy::getTenant).get();
-            });
-  }
-
-  @Test
-  void aListenerKeepsAForeignThreadLocalInStep() throws Exception {
-    assertThat(tenantOnThePool("acme")).as("without the listener").isNull();
-
-    try (Registration listener = Tenants.install()) {
-      assertThat(tenantOnThePool("acme")).isEqualTo("acme");
-      assertThat(tenantOnThePool("globex")).isEqualTo("globex");
-      assertThat(pool.submit(Legacy::getTenant).get()).isNull();
-      assertThat(Legacy.getTenant()).isNull();
+    try (Scope.Entry request = new Scope().enter()) {
+      Legacy.setTenant(tenant);
+      return pool.submit(Legacy::getTenant).get();
     }
   }
 
   @Test
-  void aStageGetsItsOwnTenantAndItsCompleterGetsItsOwnBack() {
-    CompletableFuture<String> shared = new CompletableFuture<>();
-    try (Registration listener = Tenants.install()) {
-      CompletableFuture<String> seen =
-          new Scope()
-              .call(
-                  () -> {
-                    Tenants.begin("acme");
-                    return shared.thenApply(token -> Legacy.getTenant());
-                  });
-      new Scope()
-          .run(
-              () -> {
-                Tenants.begin("globex");
-                shared.complete("token");
-                assertThat(Legacy.getTenant()).isEqualTo("globex");
-              });
+  void accessorsMakeALibrarysStateFollow() throws Exception {
+    assertThat(tenantOnThePool("acme")).as("before").isNull();
+    Legacy.clearTenant();
 
-      assertThat(seen).isCompletedWithValue("acme");
-    }
+    TaskLocal.adopt(Legacy::getTenant, Legacy::setTenant, Legacy::clearTenant);
+
+    assertThat(tenantOnThePool("acme")).isEqualTo("acme");
+    assertThat(tenantOnThePool("globex")).isEqualTo("globex");
+    assertThat(pool.submit(Legacy::getTenant).get()).isNull();
+    assertThat(Legacy.getTenant()).isNull();
   }
 
-  static final TaskLocal<String> USER = new TaskLocal<>();
+  static final ScopeLocal<String> USER = ScopeLocal.strict();
 
   String handle(String user) throws Exception {
     try (Operation request = Operation.start("handle")) {
-      return request.scope().call(() -> greet(user));
+      return request.call(() -> greet(user));
     }
   }
 
@@ -110,12 +76,8 @@ class GuideCases {
   }
 
   @Test
-  void aTaskLocalFollowsInsideAScopeAndNeedsNoCleaningUp() throws Exception {
+  void aStrictVariableFollowsInsideAScopeAndFailsOutside() throws Exception {
     assertThat(handle("ada")).isEqualTo("Hello, ada");
-    assertThat(USER.get()).isNull();
-    assertThat(pool.submit(USER::get).get()).isNull();
-
-    assertThat(greet("bob")).as("in the root").isEqualTo("Hello, null");
-    USER.remove();
+    assertThatIllegalStateException().isThrownBy(() -> greet("bob"));
   }
 }

@@ -27,13 +27,16 @@ class StarterIT {
         Jvm.on(Jdk.current()).withAgent(),
         AbandonedRequestCases.class,
         BeanCases.class,
-        GuideCases.class,
         HolderCases.class,
         JobCases.class,
         ReactiveErrorCases.class,
         SecurityCases.class,
         SessionCases.class,
-        SharedWorkCases.class);
+        SharedWorkCases.class,
+        MockUserCases.class,
+        // These go last, because what they adopt stays.
+        GuideCases.class,
+        DeclaredStateCases.class);
   }
 
   @Test
