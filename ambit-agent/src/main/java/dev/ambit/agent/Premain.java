@@ -1,6 +1,8 @@
 package dev.ambit.agent;
 
 import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -14,24 +16,44 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Premain {
   /** Set by the first copy of the agent; a second one on the command line finds this same class. */
-  private static boolean started;
+  private static @Nullable Class<?> startup;
 
   private Premain() {}
 
   /** Installs the agent, or stops the JVM with the reason. */
   public static void premain(@Nullable String options, Instrumentation instrumentation) {
-    if (options != null && !options.isBlank()) {
-      stop("it takes no options. Remove everything from the '=' after the jar's name");
-    }
-    if (started) {
-      return;
-    }
-    started = true;
+    File audit = options == null || options.isBlank() ? null : auditFile(options.strip());
     try {
-      install(instrumentation);
+      if (startup == null) {
+        startup = load(instrumentation);
+        startup
+            .getMethod("run", File.class, Instrumentation.class)
+            .invoke(null, new File(jar().toURI()), instrumentation);
+      }
+      if (audit != null) {
+        startup
+            .getMethod("audit", File.class, Instrumentation.class)
+            .invoke(null, audit, instrumentation);
+      }
     } catch (Exception | LinkageError e) {
       stop(explain(e));
     }
+  }
+
+  /** Returns the file that the option names, once it is known to be writable. */
+  private static File auditFile(String option) {
+    String[] parts = option.split(":", 2);
+    if (parts.length < 2 || !parts[0].strip().equalsIgnoreCase("audit") || parts[1].isBlank()) {
+      stop("it takes no options but audit:FILE. Correct or remove what follows the jar's name");
+    }
+    File file = new File(parts[1].strip()).getAbsoluteFile();
+    try {
+      new File(file.getParent() == null ? "." : file.getParent()).mkdirs();
+      new FileOutputStream(file, /* append= */ true).close();
+    } catch (IOException e) {
+      stop("it cannot write its audit to " + e.getMessage() + ". Name a file that it can write");
+    }
+    return file;
   }
 
   private static String explain(Throwable failure) {
@@ -48,10 +70,13 @@ public final class Premain {
         + ". Use JDK 17, 21 or 25, or a version of Ambit that supports this one";
   }
 
-  private static void install(Instrumentation instrumentation) throws Exception {
-    URL jar = Premain.class.getProtectionDomain().getCodeSource().getLocation();
+  private static URL jar() {
+    return Premain.class.getProtectionDomain().getCodeSource().getLocation();
+  }
+
+  private static Class<?> load(Instrumentation instrumentation) throws ClassNotFoundException {
     ClassLoader loader =
-        new URLClassLoader("ambit-agent", new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+        new URLClassLoader("ambit-agent", new URL[] {jar()}, ClassLoader.getPlatformClassLoader());
     instrumentation.redefineModule(
         Object.class.getModule(),
         Set.of(),
@@ -59,10 +84,7 @@ public final class Premain {
         Map.of(),
         Set.of(),
         Map.of());
-    loader
-        .loadClass("dev.ambit.agent.boot.Startup")
-        .getMethod("run", File.class, Instrumentation.class)
-        .invoke(null, new File(jar.toURI()), instrumentation);
+    return loader.loadClass("dev.ambit.agent.boot.Startup");
   }
 
   private static void stop(String reason) {

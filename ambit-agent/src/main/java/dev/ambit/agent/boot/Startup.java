@@ -6,6 +6,7 @@ import dev.ambit.agent.adoption.Carry;
 import dev.ambit.agent.ambient.AmbientInstaller;
 import dev.ambit.agent.ambient.AmbientState;
 import dev.ambit.agent.ambient.InitialiserGuard;
+import dev.ambit.agent.audit.Audit;
 import dev.ambit.agent.fibers.FiberHooks;
 import dev.ambit.agent.generators.GeneratorWeaver;
 import dev.ambit.agent.jdk.futures.CompletableFutureHooks;
@@ -30,6 +31,8 @@ import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the features together. */
 public final class Startup {
@@ -41,11 +44,19 @@ public final class Startup {
     Features.install(instrumentation);
   }
 
+  /** Starts the audit, after {@link #run}. */
+  public static void audit(File findings, Instrumentation instrumentation) {
+    Audit.start(findings.toPath(), instrumentation, Objects.requireNonNull(Features.installed));
+  }
+
   private static final class Features {
+    static @Nullable Installer installed;
+
     static void install(Instrumentation instrumentation) throws Exception {
       List<Form> forms = new ArrayList<>(List.of(Verb.values()));
       forms.add(new Carry());
       Installer installer = new Installer(instrumentation, Libraries.all(), forms);
+      installed = installer;
       FiberHooks fibers = new FiberHooks();
       Table[] tables = {
         new ThreadHooks(),
