@@ -42,6 +42,7 @@
     <module>integrations/spring-boot-starter</module>
     <module>samples/spring-boot-3</module>
     <module>samples/spring-boot</module>
+    <module>samples/multi-tenant</module>
 
     <module>conformance</module>
     <module>storage</module>
