@@ -185,6 +185,12 @@
       </build>
       <dependencies>
         <dependency>
+          <groupId>ca.uhn.hapi</groupId>
+          <artifactId>hapi-base</artifactId>
+          <version>2.6.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>ch.qos.reload4j</groupId>
           <artifactId>reload4j</artifactId>
           <version>1.2.27</version>
@@ -194,6 +200,24 @@
           <groupId>com.alibaba</groupId>
           <artifactId>druid</artifactId>
           <version>1.2.28</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.coreoz</groupId>
+          <artifactId>wisp</artifactId>
+          <version>2.5.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.datadoghq</groupId>
+          <artifactId>java-dogstatsd-client</artifactId>
+          <version>4.4.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.esotericsoftware</groupId>
+          <artifactId>kryonet</artifactId>
+          <version>2.22.0-RC1</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -215,6 +239,36 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.icegreen</groupId>
+          <artifactId>greenmail</artifactId>
+          <version>2.1.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.eclipse.angus</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>junit</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>jakarta.mail</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>jakarta.activation</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.launchdarkly</groupId>
+          <artifactId>okhttp-eventsource</artifactId>
+          <version>4.1.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.lmax</groupId>
           <artifactId>disruptor</artifactId>
           <version>4.0.0</version>
@@ -227,15 +281,45 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.neovisionaries</groupId>
+          <artifactId>nv-websocket-client</artifactId>
+          <version>2.14</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.netflix.hystrix</groupId>
+          <artifactId>hystrix-core</artifactId>
+          <version>1.5.18</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.segment.analytics.java</groupId>
+          <artifactId>analytics</artifactId>
+          <version>3.5.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>commons-io</groupId>
           <artifactId>commons-io</artifactId>
           <version>2.22.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>commons-net</groupId>
+          <artifactId>commons-net</artifactId>
+          <version>3.13.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>dev.failsafe</groupId>
           <artifactId>failsafe</artifactId>
           <version>3.3.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dnsjava</groupId>
+          <artifactId>dnsjava</artifactId>
+          <version>3.6.3</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -248,6 +332,12 @@
           <groupId>io.github.resilience4j</groupId>
           <artifactId>resilience4j-retry</artifactId>
           <version>2.4.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.methvin</groupId>
+          <artifactId>directory-watcher</artifactId>
+          <version>0.18.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -275,6 +365,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>io.sentry</groupId>
+          <artifactId>sentry</artifactId>
+          <version>8.64.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.zipkin.reporter2</groupId>
           <artifactId>zipkin-reporter</artifactId>
           <version>3.5.3</version>
@@ -299,6 +395,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>net.spy</groupId>
+          <artifactId>spymemcached</artifactId>
+          <version>2.12.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.agrona</groupId>
           <artifactId>agrona</artifactId>
           <version>1.23.1</version>
@@ -318,8 +420,36 @@
         </dependency>
         <dependency>
           <groupId>org.apache.commons</groupId>
+          <artifactId>commons-jcs3-core</artifactId>
+          <version>3.2.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
           <artifactId>commons-pool2</artifactId>
           <version>2.13.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-vfs2</artifactId>
+          <version>2.10.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.hadoop</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-logging</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>httpcore</artifactId>
+          <version>4.4.16</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -341,6 +471,22 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.thrift</groupId>
+          <artifactId>libthrift</artifactId>
+          <version>0.22.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.httpcomponents.client5</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.apache.httpcomponents.core5</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.apache.zookeeper</groupId>
           <artifactId>zookeeper</artifactId>
           <version>3.9.6</version>
@@ -360,6 +506,12 @@
           <groupId>org.cache2k</groupId>
           <artifactId>cache2k-core</artifactId>
           <version>2.6.1.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.lsp4j</groupId>
+          <artifactId>org.eclipse.lsp4j.jsonrpc</artifactId>
+          <version>0.24.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -393,6 +545,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.hsqldb</groupId>
+          <artifactId>hsqldb</artifactId>
+          <version>2.7.4</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.java-websocket</groupId>
           <artifactId>Java-WebSocket</artifactId>
           <version>1.6.0</version>
@@ -417,9 +575,27 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.simpleframework</groupId>
+          <artifactId>simple-http</artifactId>
+          <version>6.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.snmp4j</groupId>
+          <artifactId>snmp4j</artifactId>
+          <version>3.9.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.springframework.integration</groupId>
           <artifactId>spring-integration-core</artifactId>
           <version>7.2.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.retry</groupId>
+          <artifactId>spring-retry</artifactId>
+          <version>2.0.12</version>
           <scope>test</scope>
         </dependency>
         <dependency>

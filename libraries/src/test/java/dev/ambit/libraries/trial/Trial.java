@@ -15,15 +15,15 @@ import org.junit.jupiter.api.Test;
  *
  * <pre>
  * mvn -Pquick,trial -pl libraries -am package -Dtest=Trial -Dsurefire.failIfNoSpecifiedTests=false \
- *     [-Dhalf=first|second] [-Dscenario=Quartz] [-Dpatience=5] [-Ddetails=true] \
+ *     [-Dset=first|second|third] [-Dscenario=Quartz] [-Dpatience=5] [-Ddetails=true] \
  *     [-Dambit.agent.jar=/path/ambit-agent.jar -Dambit.core.jar=/path/ambit-core.jar]
  * </pre>
  */
 class Trial {
   @Test
   void noScopeIsWrongOrLostAndNoOperationIsHeld() {
-    String half = System.getProperty("half", "").strip().toLowerCase(Locale.ROOT);
-    Run run = Report.play(Report.newestJdk(), half.isEmpty() ? "trial" : "trial." + half);
+    String set = System.getProperty("set", "").strip().toLowerCase(Locale.ROOT);
+    Run run = Report.play(Report.newestJdk(), set.isEmpty() ? "trial" : "trial." + set);
     Report.print(run);
     assertThat(run.results())
         .isNotEmpty()

@@ -1,4 +1,4 @@
-/** The second half of the trial's libraries. Neither half has a library of the other. */
+/** The second set of the trial's libraries. No two sets share a library. */
 @NullMarked
 package dev.ambit.libraries.trial.second;
 

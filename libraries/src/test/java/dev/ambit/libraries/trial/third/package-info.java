@@ -1,0 +1,5 @@
+/** The third set of the trial's libraries. No two sets share a library. */
+@NullMarked
+package dev.ambit.libraries.trial.third;
+
+import org.jspecify.annotations.NullMarked;
