@@ -3,11 +3,13 @@ package dev.ambit;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +75,44 @@ class OperationGuideTest {
     // Without the agent, a stage runs in the scope of whoever completes it.
     owner.scope().run(() -> reply.complete("reply"));
     assertThat(session.events).containsExactly("reply", "closed");
+  }
+
+  @Test
+  void aDeadlineAbortsAllButShieldedWork() throws Exception {
+    ExecutorService pool = Scope.propagating(Executors.newSingleThreadExecutor());
+    CompletableFuture<Boolean> aborted = new CompletableFuture<>();
+    pool.execute(aborted::join);
+    List<String> log = new CopyOnWriteArrayList<>();
+    Future<?> search;
+    try (Operation operation = Operation.start("search");
+        Scope.Entry entry = operation.scope().enter()) {
+      operation.onCancel(operation::abort);
+      operation.cancelAfter(Duration.ofSeconds(2));
+
+      search = pool.submit(() -> log.add("search"));
+      Operation.runShielded(() -> pool.execute(() -> log.add("audit record")));
+
+      operation.cancelAfter(Duration.ZERO);
+      aborted.complete(true);
+    }
+    pool.shutdown();
+
+    assertThat(pool.awaitTermination(30, SECONDS)).isTrue();
+    assertThat(search).isCancelled();
+    assertThat(log).containsExactly("audit record");
+  }
+
+  @Test
+  void anOperationHasTagsAndABill() {
+    List<String> lines = new CopyOnWriteArrayList<>();
+    Consumer<String> log = lines::add;
+    try (Registration metering = Diagnostics.meterUsage();
+        Operation operation = Operation.start("report")) {
+      operation.tag("tenant", "acme");
+      operation.whenEnded().thenRun(() -> log.accept(operation.tags() + " " + operation.usage()));
+    }
+
+    assertThat(lines).singleElement().asString().startsWith("{tenant=acme} Usage[cpuTime=");
   }
 
   @Test
