@@ -25,6 +25,9 @@ public final class PoolWorkers {
 
   private static final Chain<Worker> WORKERS = new Chain<>();
 
+  /** The pools whose workers have been made and have yet to join. */
+  private static final Chain<Waiting> EXPECTED = new Chain<>();
+
   /** The tasks that wait in one pool. */
   public abstract static class Waiting {
     /** The pool or its queue. */
@@ -64,6 +67,11 @@ public final class PoolWorkers {
 
   private PoolWorkers() {}
 
+  /** Shows a pool's tasks until the result is run, for the time that a new worker takes to join. */
+  public static @Nullable Runnable expect(Waiting waiting) {
+    return EXPECTED.addRemovable(waiting);
+  }
+
   /** Adds the calling thread, and returns what {@link #leave} needs. */
   public static @Nullable Object join(Waiting waiting) {
     Thread thread = Thread.currentThread();
@@ -89,12 +97,16 @@ public final class PoolWorkers {
 
   private static void search(long longestQueue) {
     Set<Object> searched = Collections.newSetFromMap(new IdentityHashMap<>());
-    List<Worker> workers = WORKERS.snapshot();
-    workers.forEach(PoolWorkers::stopRunning);
-    for (Worker worker : workers) {
+    // First, since a worker joins before it stops being expected.
+    List<Waiting> pools = EXPECTED.snapshot();
+    for (Worker worker : WORKERS.snapshot()) {
+      stopRunning(worker);
+      pools.add(worker.waiting);
+    }
+    for (Waiting pool : pools) {
       try {
-        if (searched.add(worker.waiting.place) && worker.waiting.count() <= longestQueue) {
-          worker.waiting.forEach(PoolWorkers::stopWaiting);
+        if (searched.add(pool.place) && pool.count() <= longestQueue) {
+          pool.forEach(PoolWorkers::stopWaiting);
         }
       } catch (RuntimeException unlistable) {
         // A user's queue need not support this. Its tasks are stopped when their turn comes.

@@ -51,7 +51,7 @@ final class Abandonment {
     if (socket == null || !awaitsResponse()) {
       stopWatching();
     } else {
-      Hangups.ask(socket, this::hungUp);
+      Watchdog.HANGUPS.ask(socket, this::hungUp);
     }
   }
 

@@ -23,25 +23,23 @@ final class Hangups {
    */
   private static final int SIGHTINGS = 64;
 
-  private static final List<Question> ASKED = new ArrayList<>();
+  private final List<Question> asked = new ArrayList<>();
 
   private record Question(SocketChannel socket, Runnable ifHungUp) {}
 
-  private Hangups() {}
-
   /** Has the next {@link #answerAll} run an action, if the socket's client has hung up. */
-  static void ask(SocketChannel socket, Runnable ifHungUp) {
+  void ask(SocketChannel socket, Runnable ifHungUp) {
     if (!socket.isBlocking()) {
-      ASKED.add(new Question(socket, ifHungUp));
+      asked.add(new Question(socket, ifHungUp));
     }
   }
 
-  static void answerAll() {
-    if (ASKED.isEmpty()) {
+  void answerAll() {
+    if (asked.isEmpty()) {
       return;
     }
-    List<Question> questions = List.copyOf(ASKED);
-    ASKED.clear();
+    List<Question> questions = List.copyOf(asked);
+    asked.clear();
     try {
       for (Question question : readyAmong(questions)) {
         if (hasHungUp(question.socket)) {

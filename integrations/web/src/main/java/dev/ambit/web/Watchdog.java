@@ -21,6 +21,9 @@ final class Watchdog {
   /** Two seconds. Counted in rounds, so that a pause of the whole JVM uses up none of them. */
   static final int ROUNDS_OF_PATIENCE = 8;
 
+  /** Answers at the end of each round. Made now, as the last round may follow an undeployment. */
+  static final Hangups HANGUPS = new Hangups();
+
   private static final Set<Runnable> CHECKS = ConcurrentHashMap.newKeySet();
   private static final AtomicBoolean RUNNING = new AtomicBoolean();
 
@@ -63,7 +66,7 @@ final class Watchdog {
           check.run();
           Thread.currentThread().setContextClassLoader(null);
         }
-        Hangups.answerAll();
+        HANGUPS.answerAll();
       } while (!CHECKS.isEmpty());
     } finally {
       RUNNING.set(false);

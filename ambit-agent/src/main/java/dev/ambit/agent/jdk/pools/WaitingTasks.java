@@ -1,5 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.PoolWorkers;
 import java.lang.reflect.Field;
@@ -13,8 +14,22 @@ import org.jspecify.annotations.Nullable;
 /** Shows an abort the futures that wait in a pool's queues. It takes nothing out of them. */
 @InJavaBase
 public final class WaitingTasks extends PoolWorkers.Waiting {
+  /** For each worker of a thread pool that has not begun, what withdraws its queue. */
+  private static final Attachment EXPECTED = Attachment.inTable();
+
   private WaitingTasks(Object queueOrForkJoinPool) {
     super(queueOrForkJoinPool);
+  }
+
+  public static void workerMade(Object worker, Object queue) {
+    EXPECTED.set(worker, PoolWorkers.expect(new WaitingTasks(queue)));
+  }
+
+  /** For a worker that has begun, or never will. */
+  public static void workerSettled(@Nullable Object worker) {
+    if (worker != null && EXPECTED.take(worker) instanceof Runnable withdrawal) {
+      withdrawal.run();
+    }
   }
 
   /** Makes the calling thread known as a worker. Returns what {@link PoolWorkers#leave} needs. */
