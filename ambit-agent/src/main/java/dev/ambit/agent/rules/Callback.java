@@ -103,6 +103,11 @@ public abstract class Callback {
     return Handoff.enter(((Callback) wrapper).token);
   }
 
+  /** Returns the token of a wrapper, and null for anything else. */
+  public static @Nullable Object tokenOf(@Nullable Object wrapped) {
+    return wrapped instanceof Callback wrapper ? wrapper.token : null;
+  }
+
   /** Returns the callback inside a wrapper, and anything else as it is. */
   public static @Nullable Object unwrap(@Nullable Object object) {
     return object instanceof Callback wrapper ? wrapper.target : object;

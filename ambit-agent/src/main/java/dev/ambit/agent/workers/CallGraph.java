@@ -1,5 +1,7 @@
 package dev.ambit.agent.workers;
 
+import java.util.HashSet;
+import org.objectweb.asm.Opcodes;
 import dev.ambit.agent.workers.Code.Call;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,6 +59,38 @@ final class CallGraph {
             acceptors.add(target);
           }
         }
+      }
+    }
+    if (makesTasks()) {
+      addNestedEntries();
+    }
+  }
+
+  private boolean makesTasks() {
+    for (Code code : methods.values()) {
+      for (Call call : code.calls) {
+        if (call.kind() == CallKind.SUBMIT || (call.node().owner.equals("java/lang/Thread") && call.node().name.equals("start"))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A private method that only nested classes call is most likely the body of one that is a task. */
+  private void addNestedEntries() {
+    Set<@Nullable Code> called = new HashSet<>();
+    for (Code code : methods.values()) {
+      for (Call call : code.method.name.startsWith("access$") ? List.<Call>of() : code.calls) {
+        called.add(calleeOf(call));
+      }
+      for (AbstractInsnNode instruction : code.instructions) {
+        called.add(targetOf(instruction));
+      }
+    }
+    for (Code code : methods.values()) {
+      if ((code.method.access & Opcodes.ACC_PRIVATE) != 0 && !called.contains(code)) {
+        entries.add(code);
       }
     }
   }

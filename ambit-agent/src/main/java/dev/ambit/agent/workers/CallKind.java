@@ -1,5 +1,6 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.weave.Transformer;
 import java.util.Locale;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
@@ -17,6 +18,8 @@ enum CallKind {
   PUT,
   /** Waits for connections, or for any of several channels. */
   SELECT,
+  /** Waits for a message from a socket or a broker. */
+  RECEIVE,
   /** Waits to be woken by another thread. */
   WAIT,
   /** Waits in any other way. */
@@ -46,7 +49,7 @@ enum CallKind {
           "push",
           "enqueue");
   private static final Set<String> PAUSES =
-      Set.of("sleep", "acquire", "tryAcquire", "receive", "recv", "idle", "waitFor");
+      Set.of("sleep", "acquire", "tryAcquire", "idle", "waitFor");
   private static final Set<String> CHORES =
       Set.of("lock", "lockInterruptibly", "unlock", "size", "notify", "notifyAll", "signalAll");
 
@@ -56,7 +59,7 @@ enum CallKind {
     boolean bare = call.desc.startsWith("()");
     boolean gives = call.desc.endsWith(";") && call.getOpcode() != Opcodes.INVOKESTATIC;
     if (gives && (TAKES.contains(name) || POLLS.contains(name))) {
-      boolean timed = call.desc.startsWith("(J") || call.desc.startsWith("(Ljava/time/");
+      boolean timed = Transformer.startsWithAny(call.desc, "(J", "(I)", "(Ljava/time/");
       if (!holdsElements(owner) || !(bare || timed)) {
         return timed || TAKES.contains(name) ? PAUSE : OTHER;
       }
@@ -85,6 +88,9 @@ enum CallKind {
         || (owner.endsWith("/Condition") && name.startsWith("await"))
         || (owner.endsWith("/LockSupport") && name.startsWith("park"))) {
       return WAIT;
+    }
+    if (name.equals("receive") || name.startsWith("recv")) {
+      return RECEIVE;
     }
     if (PAUSES.contains(name) || name.startsWith("await") || name.startsWith("sleep")) {
       return PAUSE;
@@ -135,6 +141,6 @@ enum CallKind {
   }
 
   boolean waits() {
-    return this == SELECT || this == WAIT || this == PAUSE;
+    return this == SELECT || this == RECEIVE || this == WAIT || this == PAUSE;
   }
 }

@@ -212,6 +212,8 @@ final class Code {
         above += opcode == Opcodes.INVOKESTATIC ? 0 : 1;
       } else if (instruction instanceof InvokeDynamicInsnNode made) {
         above += Type.getArgumentCount(made.desc) - 1;
+      } else if (opcode >= Opcodes.IADD && opcode <= Opcodes.DREM) {
+        above++;
       } else if (pushes(opcode)) {
         above--;
       } else if (opcode >= 0 && opcode != Opcodes.GETFIELD && !converts) {

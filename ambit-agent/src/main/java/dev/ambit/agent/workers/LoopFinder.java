@@ -73,9 +73,20 @@ final class LoopFinder {
 
   private void judgeRepeats(Code task) {
     Repeats repeats = new Repeats(graph, task);
-    boolean periodic = repeats.always();
+    boolean periodic = repeats.always() || repeats.sweeps();
     int shape = BODY | (periodic ? ENDLESS | SUSPECT : 0);
-    if (repeats.mayDo() && addTakes(task, takesAmong(graph.outwardFrom(task.calls)), shape)) {
+    List<Call> taking = takesAmong(graph.outwardFrom(task.calls));
+    if (repeats.mayDo() && addTakes(task, taking, shape)) {
+      return;
+    }
+    // Each sender submits the same task, which then takes whichever message is first.
+    List<Call> posted = new ArrayList<>();
+    for (Call take : taking) {
+      if (take.in().receiverOf(take) instanceof FieldInsnNode && repeats.isSubmittedWithPutFor(take)) {
+        posted.add(take);
+      }
+    }
+    if (addTakes(task, posted, shape | SUSPECT)) {
       return;
     }
     if (periodic) {
@@ -105,22 +116,25 @@ final class LoopFinder {
       return;
     }
     Exits exits = new Exits(code, loop);
-    boolean blocks = kinds.contains(CallKind.TAKE) || kinds.contains(CallKind.TIMED_POLL);
-    if (exits.has(Test.ITERATOR) || (exits.has(Test.COUNTER) && blocks && !exits.has(Test.NULL))) {
-      return;
-    }
     boolean body = inBody.contains(code);
     int shape = (body ? BODY : 0) | (exits.areFlags() ? ENDLESS : 0);
-    // A service that does a few rounds and then submits itself again has no end either.
-    boolean takesTurns = body && exits.has(Test.LIFE_CYCLE) && new Repeats(graph, code).mayDo();
-    if (works && (takesTurns || !exits.has(Test.COUNTER))) {
-      if (kinds.contains(CallKind.SELECT) && (body || exits.areFlags())) {
-        add(code, shape | SERVES);
-        return;
-      }
-      if (serves(body, exits, kinds, calls, taking)) {
-        shape |= taking.isEmpty() ? SERVES : SUSPECT;
-      }
+    if (exits.has(Test.ITERATOR)) {
+      return;
+    }
+    if (works && kinds.contains(CallKind.SELECT) && (body || exits.areFlags())) {
+      add(code, shape | SERVES);
+      return;
+    }
+    // A service may count its rounds too, and then submit itself again.
+    boolean counted =
+        exits.has(Test.COUNTER)
+            && !(body && exits.has(Test.LIFE_CYCLE) && new Repeats(graph, code).mayDo());
+    boolean blocks = kinds.contains(CallKind.TAKE) || kinds.contains(CallKind.TIMED_POLL);
+    if (counted && blocks && !exits.has(Test.NULL)) {
+      return;
+    }
+    if (works && !counted && serves(body, exits, kinds, calls, taking)) {
+      shape |= taking.isEmpty() ? SERVES : SUSPECT;
     }
     if (Shape.has(shape, SERVES)) {
       add(code, shape);
@@ -144,9 +158,10 @@ final class LoopFinder {
     boolean waits =
         kinds.contains(CallKind.WAIT)
             || kinds.contains(CallKind.PAUSE)
+            || kinds.contains(CallKind.RECEIVE)
             || kinds.contains(CallKind.TAKE)
             || kinds.contains(CallKind.TIMED_POLL);
-    boolean awaitsWork = false;
+    boolean awaitsWork = body && kinds.contains(CallKind.RECEIVE);
     for (Call call : calls) {
       awaitsWork |= call.kind() == CallKind.WAIT && body && isInInnerLoop(call);
     }

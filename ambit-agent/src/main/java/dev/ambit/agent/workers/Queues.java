@@ -1,5 +1,8 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.jdk.pools.Rounds;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.TimeUnit;
 import dev.ambit.agent.jdk.pools.Pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
@@ -75,7 +78,8 @@ public final class Queues {
   public static void constructed(Object queue) {
     ThreadCell cell = ThreadCell.mine();
     Frame frame = cell.frame;
-    if (frame != null && frame.scope != ScopeState.ROOT) {
+    // A queue of timers is never idle, so a loop on it would hold its operation for good.
+    if (frame != null && frame.scope != ScopeState.ROOT && !(queue instanceof DelayQueue)) {
       Attachment.of(queue).setIfAbsent(queue, new Feed(cell, frame));
     }
   }
@@ -125,10 +129,12 @@ public final class Queues {
       return null;
     }
     feed.carriesTasks = true;
-    // A delayed task is a timer. Other queues that cannot block are often lists of callbacks.
-    boolean holds =
-        !(queue instanceof DelayQueue) && feed.route.holds(queue instanceof BlockingQueue);
-    return Errands.note(task, frame, queue, feed.route, holds);
+    if (frame != null && queue instanceof DelayQueue) {
+      Frame next = Rounds.next(frame, ((Delayed) task).getDelay(TimeUnit.NANOSECONDS));
+      return Errands.note(task, next, queue, feed.route, false);
+    }
+    // A queue that cannot block is often a list of callbacks.
+    return Errands.note(task, frame, queue, feed.route, feed.route.holds(queue instanceof BlockingQueue));
   }
 
   public static void offered(@Nullable Object offer) {

@@ -24,8 +24,7 @@ final class Repeats {
   /** Returns whether it may hand on itself, or a task that its object keeps. */
   boolean mayDo() {
     for (Call call : graph.outwardFrom(task.calls)) {
-      AbstractInsnNode argument = handedOn(call);
-      if (isItself(call) || (argument != null && argument.getOpcode() == Opcodes.GETFIELD)) {
+      if (isItselfOrKept(call)) {
         return true;
       }
     }
@@ -35,6 +34,52 @@ final class Repeats {
   /** Returns whether it does so until it is told to stop. A retry does so only after a failure. */
   boolean always() {
     return mayDo() && always(task, new HashSet<>());
+  }
+
+  /**
+   * Returns whether it is a timer that goes through whatever is due, whoever put it there, and then
+   * sets itself for what is not: it loops, and it schedules itself without having failed.
+   */
+  boolean sweeps() {
+    boolean rearms = false;
+    Set<Code> all = graph.reachedFrom(task.calls);
+    all.add(task);
+    for (Code code : all) {
+      for (Call call : code.calls) {
+        rearms |= setsTimer(call) && code.reachable(0, new BitSet()).get(call.at());
+      }
+    }
+    for (Code code : all) {
+      if (rearms && !code.loops().isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An inner class sets its timer through the outer class, whose code is not at hand. */
+  private boolean setsTimer(Call call) {
+    return call.node().name.contains("schedule")
+        && (isItselfOrKept(call) || graph.type.startsWith(call.node().owner.concat("$")));
+  }
+
+  private boolean isItselfOrKept(Call call) {
+    AbstractInsnNode argument = handedOn(call);
+    return isItself(call) || (argument != null && argument.getOpcode() == Opcodes.GETFIELD);
+  }
+
+  /** Returns whether a method adds to the queue of one of the task's takes, and submits the task. */
+  boolean isSubmittedWithPutFor(Call take) {
+    for (Call put : graph.calls(CallKind.PUT)) {
+      if (put.in().originOf(put).equals(take.in().originOf(take))) {
+        for (Call call : graph.outwardFrom(put.in().calls)) {
+          if (isItself(call)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   private boolean always(Code code, Set<Code> callers) {

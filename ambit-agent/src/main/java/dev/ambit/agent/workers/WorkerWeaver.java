@@ -54,7 +54,7 @@ public final class WorkerWeaver implements Rewriter {
           "java/util/concurrent/ConcurrentLinkedQueue",
           "java/util/concurrent/ConcurrentLinkedDeque",
           "java/util/concurrent/PriorityBlockingQueue");
-  private static final Clue TASKS = Clue.anyOf("run", "call");
+  private static final Clue TASKS = Clue.anyOf("run", "call", "schedule");
   private static final Clue EXECUTES = Clue.anyOf("(Ljava/lang/Runnable;)V");
 
   public WorkerWeaver() {}

@@ -76,7 +76,7 @@ public final class AsyncChannelCatalogue implements Catalogue {
                         .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
                   });
           return turn -> {
-            Handler<AsynchronousSocketChannel> accepted = new Handler<>(turn);
+            Handler<AsynchronousSocketChannel> accepted = new Handler<>(turn.rootProbe());
             server.get().accept(null, accepted);
             AsynchronousSocketChannel client =
                 stage.closing(AsynchronousSocketChannel.open(group.get()));
@@ -96,6 +96,13 @@ public final class AsyncChannelCatalogue implements Catalogue {
     turn.asOther(other -> peer.write(oneByte(), null, new Handler<>(other)));
     assertThat(Waits.await(read.result)).isOne();
 
+    // Once another operation writes to a socket, what it reads may be that one's answer.
+    Handler<Integer> overtaken = new Handler<>(turn.rootProbe());
+    peer.read(oneByte(), null, overtaken);
+    turn.asOther(other -> peer.write(ByteBuffer.allocate(0), null, new Handler<>(other)));
+    client.write(oneByte(), null, new Handler<>(turn));
+    assertThat(Waits.await(overtaken.result)).isOne();
+
     client.read(new ByteBuffer[] {oneByte()}, 0, 1, 0, DAYS, null, new Handler<>(turn));
     turn.asOther(other -> client.close());
   }
@@ -109,7 +116,11 @@ public final class AsyncChannelCatalogue implements Catalogue {
     private final Runnable probe;
 
     Handler(Turn turn) {
-      probe = turn.wrap(turn.probe());
+      this(turn.wrap(turn.probe()));
+    }
+
+    Handler(Runnable probe) {
+      this.probe = probe;
     }
 
     @Override

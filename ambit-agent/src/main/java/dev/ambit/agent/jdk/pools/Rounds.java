@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
  * @param scope the identity hash of the scope that the chain is in, since new scopes inherit this
  */
 @InJavaBase
-record Rounds(int scope, int count, long nanos) {
+public record Rounds(int scope, int count, long nanos) {
   private static final int FREE_ROUNDS = 5;
   private static final long FREE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -29,7 +29,7 @@ record Rounds(int scope, int count, long nanos) {
   private static final TaskSlot SLOT = new TaskSlot();
 
   /** Returns the frame for a timer that is being set in the given one. */
-  static Frame next(Frame frame, long delayNanos) {
+  public static Frame next(Frame frame, long delayNanos) {
     OperationState operation = frame.scope.operation();
     if (frame.scope == ScopeState.ROOT || (operation != null && !operation.hasEnded())) {
       return frame;
