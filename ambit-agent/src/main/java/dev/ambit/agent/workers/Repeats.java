@@ -59,8 +59,10 @@ final class Repeats {
 
   /** An inner class sets its timer through the outer class, whose code is not at hand. */
   private boolean setsTimer(Call call) {
+    String parameters = call.node().desc;
+    boolean delays = parameters.contains(";J") || parameters.contains("Duration;");
     return call.node().name.contains("schedule")
-        && (isItselfOrKept(call) || graph.type.startsWith(call.node().owner.concat("$")));
+        && ((delays && isItselfOrKept(call)) || graph.type.startsWith(call.node().owner.concat("$")));
   }
 
   private boolean isItselfOrKept(Call call) {

@@ -1,5 +1,6 @@
 package dev.ambit.agent.workers;
 
+import java.util.concurrent.DelayQueue;
 import static dev.ambit.agent.workers.Shape.BATCHES;
 import static dev.ambit.agent.workers.Shape.BLOCKS;
 import static dev.ambit.agent.workers.Shape.BODY;
@@ -115,7 +116,7 @@ public final class WorkerLoop {
 
   /** The tasks that are there must not depend on the hold that this loop is about to give up. */
   private void holdTasksIn(Collection<?> queue, @Nullable Feed feed) {
-    if (feed != null && !shared && !feed.route.isProven() && Errands.anyWait()) {
+    if (feed != null && !shared && !feed.route.isProven() && !(queue instanceof DelayQueue) && Errands.anyWait()) {
       for (Object task : queue.toArray()) {
         Errand errand = Errands.mayHave(task) ? Errands.find(task, queue) : null;
         if (errand != null) {
