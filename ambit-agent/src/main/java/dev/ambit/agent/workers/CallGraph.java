@@ -1,7 +1,5 @@
 package dev.ambit.agent.workers;
 
-import java.util.HashSet;
-import org.objectweb.asm.Opcodes;
 import dev.ambit.agent.workers.Code.Call;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,9 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -31,11 +32,33 @@ final class CallGraph {
   /** Whether it has the method reference {@code Runnable::run}. */
   boolean refersToRun;
 
-  CallGraph(ClassNode node) {
-    type = node.name;
-    for (MethodNode method : node.methods) {
-      if (method.instructions.size() > 0) {
-        methods.put(method.name.concat(method.desc), new Code(method));
+  /** Parses the methods that a survey chose. A call of any other counts as one out of the class. */
+  CallGraph(ClassReader reader, Survey survey) {
+    type = reader.getClassName();
+    List<MethodNode> parsed = new ArrayList<>();
+    ClassVisitor chooser =
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String signature,
+              String @Nullable [] exceptions) {
+            if (!survey.worthParsing.contains(name.concat(descriptor))) {
+              return null;
+            }
+            MethodNode method = new MethodNode(api, access, name, descriptor, null, null);
+            parsed.add(method);
+            return method;
+          }
+        };
+    reader.accept(chooser, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    for (MethodNode method : parsed) {
+      Code code = new Code(method);
+      methods.put(method.name.concat(method.desc), code);
+      if (survey.nestedEntries.contains(method.name.concat(method.desc))) {
+        entries.add(code);
       }
     }
     for (Code code : methods.values()) {
@@ -59,38 +82,6 @@ final class CallGraph {
             acceptors.add(target);
           }
         }
-      }
-    }
-    if (makesTasks()) {
-      addNestedEntries();
-    }
-  }
-
-  private boolean makesTasks() {
-    for (Code code : methods.values()) {
-      for (Call call : code.calls) {
-        if (call.kind() == CallKind.SUBMIT || (call.node().owner.equals("java/lang/Thread") && call.node().name.equals("start"))) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /** A private method that only nested classes call is most likely the body of one that is a task. */
-  private void addNestedEntries() {
-    Set<@Nullable Code> called = new HashSet<>();
-    for (Code code : methods.values()) {
-      for (Call call : code.method.name.startsWith("access$") ? List.<Call>of() : code.calls) {
-        called.add(calleeOf(call));
-      }
-      for (AbstractInsnNode instruction : code.instructions) {
-        called.add(targetOf(instruction));
-      }
-    }
-    for (Code code : methods.values()) {
-      if ((code.method.access & Opcodes.ACC_PRIVATE) != 0 && !called.contains(code)) {
-        entries.add(code);
       }
     }
   }

@@ -65,7 +65,7 @@ final class LifetimeSites {
       }
       return false;
     }
-    if (name.endsWith("OnTermination") || name.endsWith("OnShutdown")) {
+    if (registers(name)) {
       return Type.getArgumentCount(type) == 1;
     }
     return call.node().getOpcode() != Opcodes.INVOKESTATIC
@@ -92,13 +92,25 @@ final class LifetimeSites {
   }
 
   private static boolean isNamedAsOne(String name, String type) {
+    if (!isFuture(type)) {
+      return false;
+    }
     String lower = name.toLowerCase(Locale.ROOT);
     for (String end : ENDS) {
       if (lower.contains(end)) {
-        return isFuture(type);
+        return true;
       }
     }
     return false;
+  }
+
+  /** Returns whether a member may be such a future, or a way to listen to one. */
+  static boolean mayTell(String name, String type) {
+    return isNamedAsOne(name, type) || registers(name);
+  }
+
+  private static boolean registers(String name) {
+    return name.endsWith("OnTermination") || name.endsWith("OnShutdown");
   }
 
   private static boolean isFuture(String type) {

@@ -82,7 +82,8 @@ final class LoopFinder {
     // Each sender submits the same task, which then takes whichever message is first.
     List<Call> posted = new ArrayList<>();
     for (Call take : taking) {
-      if (take.in().receiverOf(take) instanceof FieldInsnNode && repeats.isSubmittedWithPutFor(take)) {
+      if (take.in().receiverOf(take) instanceof FieldInsnNode
+          && repeats.isSubmittedWithPutFor(take)) {
         posted.add(take);
       }
     }

@@ -1,9 +1,7 @@
 package dev.ambit.agent.workers;
 
-import dev.ambit.agent.jdk.pools.Rounds;
-import java.util.concurrent.Delayed;
-import java.util.concurrent.TimeUnit;
 import dev.ambit.agent.jdk.pools.Pools;
+import dev.ambit.agent.jdk.pools.Rounds;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
@@ -15,6 +13,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.DelayQueue;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +134,8 @@ public final class Queues {
       return Errands.note(task, next, queue, feed.route, false);
     }
     // A queue that cannot block is often a list of callbacks.
-    return Errands.note(task, frame, queue, feed.route, feed.route.holds(queue instanceof BlockingQueue));
+    return Errands.note(
+        task, frame, queue, feed.route, feed.route.holds(queue instanceof BlockingQueue));
   }
 
   public static void offered(@Nullable Object offer) {

@@ -62,7 +62,8 @@ final class Repeats {
     String parameters = call.node().desc;
     boolean delays = parameters.contains(";J") || parameters.contains("Duration;");
     return call.node().name.contains("schedule")
-        && ((delays && isItselfOrKept(call)) || graph.type.startsWith(call.node().owner.concat("$")));
+        && ((delays && isItselfOrKept(call))
+            || graph.type.startsWith(call.node().owner.concat("$")));
   }
 
   private boolean isItselfOrKept(Call call) {
@@ -70,7 +71,9 @@ final class Repeats {
     return isItself(call) || (argument != null && argument.getOpcode() == Opcodes.GETFIELD);
   }
 
-  /** Returns whether a method adds to the queue of one of the task's takes, and submits the task. */
+  /**
+   * Returns whether a method adds to the queue of one of the task's takes, and submits the task.
+   */
   boolean isSubmittedWithPutFor(Call take) {
     for (Call put : graph.calls(CallKind.PUT)) {
       if (put.in().originOf(put).equals(take.in().originOf(take))) {

@@ -23,7 +23,6 @@ import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Makes one class's table out of what was found in it. */
@@ -40,13 +39,16 @@ final class WorkerHooks {
 
   /** Hooks a class's listeners for ends and, unless a table has them, its loops and its tasks. */
   static void apply(ClassFile file) {
-    ClassNode node = new ClassNode();
-    new ClassReader(file.bytes()).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-    CallGraph graph = new CallGraph(node);
+    ClassReader reader = new ClassReader(file.bytes());
+    Survey survey = new Survey(reader, file.bytes());
+    if (survey.worthParsing.isEmpty()) {
+      return;
+    }
+    CallGraph graph = new CallGraph(reader, survey);
     WorkerHooks table = new WorkerHooks(graph.type);
     TaskSites tasks = file.isClaimed() ? null : new TaskSites(graph, file.loader);
     if (tasks == null) {
-      table.leaveQueuesToTable(graph, node.superName);
+      table.leaveQueuesToTable(graph, reader.getSuperName());
     } else {
       LoopFinder found = new LoopFinder(graph);
       table.addLoops(found);
@@ -64,14 +66,15 @@ final class WorkerHooks {
     }
   }
 
+  static boolean isJdksQueue(String type) {
+    return type.startsWith(POOLS) && (type.endsWith("Queue") || type.endsWith("Deque"));
+  }
+
   /** A table says how the tasks in its class's own queues run. */
   private void leaveQueuesToTable(CallGraph graph, String superclass) {
     for (Call made : graph.calls(CallKind.OTHER)) {
       String owner = made.node().owner;
-      if (made.node().name.equals("<init>")
-          && owner.startsWith(POOLS)
-          && (owner.endsWith("Queue") || owner.endsWith("Deque"))
-          && !owner.equals(superclass)) {
+      if (made.node().name.equals("<init>") && isJdksQueue(owner) && !owner.equals(superclass)) {
         in(made.in()).afterCall(site(made), call(Queues.class, "madeByTabled", RESULT));
       }
     }

@@ -1,6 +1,5 @@
 package dev.ambit.agent.workers;
 
-import java.util.concurrent.DelayQueue;
 import static dev.ambit.agent.workers.Shape.BATCHES;
 import static dev.ambit.agent.workers.Shape.BLOCKS;
 import static dev.ambit.agent.workers.Shape.BODY;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.DelayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,7 +116,11 @@ public final class WorkerLoop {
 
   /** The tasks that are there must not depend on the hold that this loop is about to give up. */
   private void holdTasksIn(Collection<?> queue, @Nullable Feed feed) {
-    if (feed != null && !shared && !feed.route.isProven() && !(queue instanceof DelayQueue) && Errands.anyWait()) {
+    if (feed != null
+        && !shared
+        && !feed.route.isProven()
+        && !(queue instanceof DelayQueue)
+        && Errands.anyWait()) {
       for (Object task : queue.toArray()) {
         Errand errand = Errands.mayHave(task) ? Errands.find(task, queue) : null;
         if (errand != null) {

@@ -322,7 +322,10 @@ class AbortCases extends CoreFixture {
           pause();
           note.run();
         };
-    Future<?> begun = operation.call(() -> Operation.callShielded(() -> owned(Executors.newFixedThreadPool(1)).submit(slow)));
+    Future<?> begun =
+        operation.call(
+            () ->
+                Operation.callShielded(() -> owned(Executors.newFixedThreadPool(1)).submit(slow)));
     await(running);
     operation.run(
         () ->

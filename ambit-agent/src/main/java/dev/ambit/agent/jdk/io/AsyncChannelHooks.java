@@ -3,6 +3,7 @@ package dev.ambit.agent.jdk.io;
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
+
 import dev.ambit.agent.rules.Table;
 
 /** The JDK's asynchronous socket and file channels. A channel may keep its last handler. */

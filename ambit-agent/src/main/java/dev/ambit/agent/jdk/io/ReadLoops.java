@@ -3,8 +3,8 @@ package dev.ambit.agent.jdk.io;
 import dev.ambit.agent.rules.Callback;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Handoff;
+import dev.ambit.engine.ScopeState;
 import dev.ambit.engine.Ticket;
 import org.jspecify.annotations.Nullable;
 

@@ -1,0 +1,297 @@
+package dev.ambit.agent.workers;
+
+import dev.ambit.agent.weave.Transformer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/**
+ * Says which methods of a class are worth parsing, from a look at their raw bytes. Most of a large
+ * class has nothing to do with its one wait, and parsing it all would slow every start.
+ *
+ * <p>Instructions are not decoded: any bytes that look like a call or a backward jump count as one.
+ * That can only make a method be parsed needlessly.
+ */
+final class Survey {
+  private static final int FIELD = 9;
+  private static final int METHOD = 10;
+  private static final int INTERFACE_METHOD = 11;
+  private static final int METHOD_HANDLE = 15;
+  private static final int INVOKE_DYNAMIC = 18;
+
+  /** How many calls may lie between a loop and its task's entry, or its wait. */
+  private static final int DEPTH = 4;
+
+  private static final String[] TELLING_NAMES = {
+    "take",
+    "poll",
+    "relaxedPoll",
+    "dequeue",
+    "drainTo",
+    "remove",
+    "wait",
+    "await",
+    "park",
+    "sleep",
+    "select",
+    "accept",
+    "rec",
+    "idle",
+    "acquire",
+    "offer",
+    "add",
+    "enqueue",
+    "push",
+    "execute",
+    "submit",
+    "run",
+    "call"
+  };
+
+  private static final class Method {
+    final String signature;
+    final int access;
+    final List<Method> callees = new ArrayList<>(0);
+    final List<Method> callers = new ArrayList<>(0);
+    int start;
+    int end;
+    boolean loops;
+    boolean isLambda;
+
+    Method(String signature, int access) {
+      this.signature = signature;
+      this.access = access;
+    }
+  }
+
+  /** What a constant means to the method that uses it. */
+  private enum Sign {
+    /** Matters only to a loop, which may be in a caller. */
+    IN_LOOP,
+    /** Matters by itself. */
+    ALWAYS,
+    /** Gives a task to an executor or a thread, which may be how a task repeats. */
+    HANDS_ON,
+    /** Adds to a queue, which matters if the class also takes from one. */
+    FEEDS,
+    /** Makes a lambda that may be a task or an executor. */
+    MAKES_TASK
+  }
+
+  /** The signatures of the methods to parse. */
+  final Set<String> worthParsing = new HashSet<>();
+
+  /** The private methods that only nested classes call, in a class that hands tasks on. */
+  final Set<String> nestedEntries = new HashSet<>();
+
+  private final ClassReader reader;
+  private final byte[] bytes;
+  private final char[] buffer;
+  private final Map<String, Method> methods = new HashMap<>();
+
+  // By the index of the constant.
+  private final @Nullable Sign[] signs;
+  private final @Nullable Method[] own;
+
+  Survey(ClassReader reader, byte[] bytes) {
+    this.reader = reader;
+    this.bytes = bytes;
+    buffer = new char[reader.getMaxStringLength()];
+    signs = new Sign[reader.getItemCount()];
+    own = new Method[signs.length];
+    readMethods();
+    readConstants();
+    List<List<Method>> having = new ArrayList<>();
+    for (int i = 0; i < Sign.values().length; i++) {
+      having.add(new ArrayList<>());
+    }
+    for (Method method : methods.values()) {
+      scan(method, having);
+    }
+    choose(having);
+  }
+
+  private void readMethods() {
+    int at = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
+    for (boolean ofMethods : new boolean[] {false, true}) {
+      int count = reader.readUnsignedShort(at);
+      at += 2;
+      for (; count > 0; count--) {
+        Method method =
+            ofMethods ? new Method(signatureAt(at + 2), reader.readUnsignedShort(at)) : null;
+        int attributes = reader.readUnsignedShort(at + 6);
+        for (at += 8; attributes > 0; attributes--, at += 6 + reader.readInt(at + 2)) {
+          if (method != null && "Code".equals(reader.readUTF8(at, buffer))) {
+            method.start = at + 14;
+            method.end = method.start + reader.readInt(at + 10);
+            methods.put(method.signature, method);
+          }
+        }
+      }
+    }
+  }
+
+  private String signatureAt(int at) {
+    return reader.readUTF8(at, buffer).concat(reader.readUTF8(at + 2, buffer));
+  }
+
+  private void readConstants() {
+    int self = reader.readUnsignedShort(reader.header + 2);
+    for (int index = 1; index < signs.length; index++) {
+      int at = reader.getItem(index);
+      int tag = at == 0 ? 0 : bytes[at - 1];
+      if (tag == FIELD || tag == METHOD || tag == INTERFACE_METHOD || tag == INVOKE_DYNAMIC) {
+        int named = reader.getItem(reader.readUnsignedShort(at + 2));
+        if (tag != FIELD && tag != INVOKE_DYNAMIC && reader.readUnsignedShort(at) == self) {
+          own[index] = methods.get(signatureAt(named));
+        }
+        signs[index] = signOf(tag, at, named);
+      }
+    }
+    for (int index = 1; index < signs.length; index++) {
+      int at = reader.getItem(index);
+      Method target =
+          at != 0 && bytes[at - 1] == METHOD_HANDLE ? own[reader.readUnsignedShort(at + 1)] : null;
+      if (target != null) {
+        target.isLambda = true;
+      }
+    }
+  }
+
+  private @Nullable Sign signOf(int tag, int at, int named) {
+    String name = reader.readUTF8(named, buffer);
+    if (tag == INVOKE_DYNAMIC) {
+      return CallGraph.isEntryName(name) || name.equals("get") || name.equals("execute")
+          ? Sign.MAKES_TASK
+          : null;
+    }
+    if (LifetimeSites.mayTell(name, reader.readUTF8(named + 2, buffer))) {
+      return Sign.ALWAYS;
+    }
+    boolean mayStart = name.equals("start") || name.equals("<init>");
+    if (tag == FIELD || name.contains("schedule")) {
+      return tag == FIELD ? null : Sign.HANDS_ON;
+    }
+    if (!mayStart && !Transformer.startsWithAny(name, TELLING_NAMES)) {
+      return null;
+    }
+    String owner = reader.readClass(at, buffer);
+    if (mayStart) {
+      if (owner.equals("java/lang/Thread")) {
+        return Sign.HANDS_ON;
+      }
+      return WorkerHooks.isJdksQueue(owner) ? Sign.ALWAYS : null;
+    }
+    String type = reader.readUTF8(named + 2, buffer);
+    CallKind kind = CallKind.of(new MethodInsnNode(Opcodes.INVOKEVIRTUAL, owner, name, type));
+    boolean ofQueue = owner.contains("Queue") || owner.contains("Deque");
+    if (kind == CallKind.PUT) {
+      return ofQueue ? Sign.FEEDS : null;
+    }
+    if (kind.takes() || kind.waits()) {
+      return Sign.IN_LOOP;
+    }
+    return kind == CallKind.SUBMIT ? Sign.HANDS_ON : kind == CallKind.RUN ? Sign.ALWAYS : null;
+  }
+
+  private void scan(Method method, List<List<Method>> having) {
+    for (int at = method.start; at + 2 < method.end; at++) {
+      int opcode = bytes[at] & 0xff;
+      if (opcode >= Opcodes.GETSTATIC && opcode <= Opcodes.INVOKEDYNAMIC) {
+        int index = (bytes[at + 1] & 0xff) << 8 | (bytes[at + 2] & 0xff);
+        Method callee = index < own.length ? own[index] : null;
+        Sign sign = index < signs.length ? signs[index] : null;
+        if (callee != null) {
+          method.callees.add(callee);
+          callee.callers.add(method);
+        }
+        if (sign != null) {
+          having.get(sign.ordinal()).add(method);
+        }
+      } else if ((opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO) || opcode >= Opcodes.IFNULL) {
+        int offset = bytes[at + 1] << 8 | (bytes[at + 2] & 0xff);
+        method.loops |= offset < 0 && at + offset >= method.start && opcode <= Opcodes.IFNONNULL;
+      }
+    }
+  }
+
+  private void choose(List<List<Method>> having) {
+    List<Method> handing = having.get(Sign.HANDS_ON.ordinal());
+    List<Method> making = having.get(Sign.MAKES_TASK.ordinal());
+    List<Method> entries = new ArrayList<>();
+    List<Method> acceptors = new ArrayList<>();
+    List<Method> looping = new ArrayList<>();
+    for (Method method : methods.values()) {
+      if (!handing.isEmpty() && isOnlyCalledFromNested(method)) {
+        nestedEntries.add(method.signature);
+        entries.add(method);
+      } else if (Transformer.startsWithAny(method.signature, "run()", "call()")
+          || (method.isLambda && !making.isEmpty())) {
+        entries.add(method);
+      }
+      if (method.signature.endsWith("Ljava/lang/Runnable;)V")
+          && (method.signature.startsWith("execute(") || (method.isLambda && !making.isEmpty()))) {
+        acceptors.add(method);
+      }
+      if (method.loops) {
+        looping.add(method);
+      }
+    }
+    Set<Method> inTasks = spread(entries, true);
+    Set<Method> chosen = spread(acceptors, true);
+    // A task's loops and repeats, and the ways to them.
+    looping.addAll(handing);
+    for (Method method : spread(looping, false)) {
+      if (inTasks.contains(method)) {
+        chosen.add(method);
+      }
+    }
+    List<Method> waiting = having.get(Sign.IN_LOOP.ordinal());
+    chosen.addAll(spread(waiting, false));
+    if (!waiting.isEmpty()) {
+      chosen.addAll(having.get(Sign.FEEDS.ordinal()));
+    }
+    chosen.addAll(having.get(Sign.ALWAYS.ordinal()));
+    if (!chosen.isEmpty()) {
+      chosen.addAll(handing);
+      chosen.addAll(making);
+    }
+    for (Method method : chosen) {
+      worthParsing.add(method.signature);
+    }
+  }
+
+  private static boolean isOnlyCalledFromNested(Method method) {
+    for (Method caller : method.callers) {
+      if (!caller.signature.startsWith("access$")) {
+        return false;
+      }
+    }
+    return (method.access & Opcodes.ACC_PRIVATE) != 0 && !method.isLambda;
+  }
+
+  /** Returns some methods and those that they call, or that call them. */
+  private static Set<Method> spread(List<Method> from, boolean down) {
+    Set<Method> reached = new HashSet<>(from);
+    List<Method> edge = from;
+    for (int depth = 0; depth < DEPTH && !edge.isEmpty(); depth++) {
+      List<Method> next = new ArrayList<>();
+      for (Method method : edge) {
+        for (Method neighbour : down ? method.callees : method.callers) {
+          if (reached.add(neighbour)) {
+            next.add(neighbour);
+          }
+        }
+      }
+      edge = next;
+    }
+    return reached;
+  }
+}
