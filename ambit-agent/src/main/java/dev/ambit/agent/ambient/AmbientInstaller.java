@@ -21,7 +21,8 @@ public final class AmbientInstaller implements AmbientState.Tables {
 
   @Override
   public void installDefaults() {
-    guard.switchOn();
+    try { guard.switchOn(); } catch (LinkageError | RuntimeException different) {
+Transformer.warn("cannot keep all static initialisers in the root scope on this JDK: " + different); }
     installer.install(new DefaultsHooks());
     installer.add(new LazyCacheHooks());
   }

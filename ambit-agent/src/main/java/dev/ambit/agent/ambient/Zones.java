@@ -25,16 +25,15 @@ public final class Zones {
 
   /** Notes a zone that the root set before there were hooks, without making the JDK choose one. */
   static void adoptRoots() {
-    Unsafe unsafe = Unsafe.getUnsafe();
-    Field field;
+    Object chosen;
     try {
-      field = TimeZone.class.getDeclaredField("defaultTimeZone");
-    } catch (NoSuchFieldException e) {
-      // The hooks need this field too, so they are off.
+      Unsafe unsafe = Unsafe.getUnsafe();
+      Field field = TimeZone.class.getDeclaredField("defaultTimeZone");
+      chosen = unsafe.getReferenceAcquire(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));
+    } catch (NoSuchFieldException | LinkageError different) {
+      // Scopes still see that zone, for as long as it is the process's.
       return;
     }
-    Object chosen =
-        unsafe.getReferenceAcquire(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));
     if (chosen instanceof TimeZone zone && !zone.getID().equals(System.getProperty(CONFIGURED))) {
       SLOT.set(ScopeState.ROOT, zone);
     }

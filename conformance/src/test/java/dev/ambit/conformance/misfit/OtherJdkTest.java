@@ -61,21 +61,28 @@ class OtherJdkTest {
             it -> assertThat(it).contains("PrintStream", "writeln"));
   }
 
-  /** As on JDK 19 and 20. */
+  @Test
+void aMissingInternalMethodDoesNotFailTheFirstScope() throws IOException {
+SabotagedAgent agent = new SabotagedAgent(directory);
+agent.rename("dev/ambit/agent/ambient/InitialiserGuard", "shouldBeInitialized");
+agent.rename("META-INF/ambit/java/lang/AmbitZones", "staticFieldBase");
+
+Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class).requireSuccess();
+
+assertThat(result.out().lines()).containsExactly("lost: []");
+assertThat(result.err()).hasLineCount(1).contains("static initialisers");
+}
+
+/** As on JDK 19 and 20. */
   @Test
   void aThreadWithoutTheLockFieldStopsTheJvm() throws IOException {
     // The JVM itself needs this field's name, so it is the agent that is given another.
     SabotagedAgent agent = new SabotagedAgent(directory);
-    agent.edit(
-        "META-INF/ambit/java/lang/AmbitThreadCell",
-        bytes ->
-            new String(bytes, ISO_8859_1)
-                .replace("interruptLock", "elsewhereLock")
-                .getBytes(ISO_8859_1));
+    agent.rename("META-INF/ambit/java/lang/AmbitThreadCell", "interruptLock");
 
     Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class);
 
-    requireStopped(result, "java.lang.Thread has no field elsewhereLock", "Use JDK 17");
+    requireStopped(result, "java.lang.Thread has no field _nterruptLock", "Use JDK 17");
   }
 
   @Test

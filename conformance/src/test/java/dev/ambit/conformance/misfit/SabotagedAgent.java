@@ -1,4 +1,5 @@
 package dev.ambit.conformance.misfit;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import static java.lang.constant.ConstantDescs.CD_String;
 
@@ -72,7 +73,13 @@ final class SabotagedAgent {
     edit(className, bytes -> ClassFile.of().transformClass(ClassFile.of().parse(bytes), transform));
   }
 
-  void edit(String className, UnaryOperator<byte[]> change) throws IOException {
+  /** Makes a class ask the JDK for a member that is not there. */
+void rename(String className, String member) throws IOException {
+String other = "_" + member.substring(1);
+edit(className, bytes -> new String(bytes, ISO_8859_1).replace(member, other).getBytes(ISO_8859_1));
+}
+
+private void edit(String className, UnaryOperator<byte[]> change) throws IOException {
     try (FileSystem files = FileSystems.newFileSystem(jar)) {
       Path file = files.getPath(className + ".class");
       Files.write(file, change.apply(Files.readAllBytes(file)));
