@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,24 +53,37 @@ class TablesTest {
   @ParameterizedTest
   @MethodSource("tables")
   void aTableFindsItsHelpersAndFitsThisJdk(Class<?> type) throws Exception {
-    Constructor<?> constructor =
-        Stream.of(type.getDeclaredConstructors())
-            .min(Comparator.comparingInt(Constructor::getParameterCount))
-            .orElseThrow();
-    constructor.setAccessible(true);
-    Object[] arguments =
-        Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
-
-    Table table = (Table) constructor.newInstance(arguments);
-
-    assertThat(table.classes()).isNotEmpty();
-    for (ClassHooks hooks : table.classes()) {
-      ClassFile file = ClassFile.read(null, hooks.name());
-      if (file != null) {
-        hooks.weaverOf(file).weave();
+    for (Table table : make(type)) {
+      assertThat(table.classes()).isNotEmpty();
+      for (ClassHooks hooks : table.classes()) {
+        ClassFile file = ClassFile.read(null, hooks.name());
+        if (file != null) {
+          hooks.weaverOf(file).weave();
+        }
       }
     }
     assertIsUsed(type.getSimpleName());
+  }
+
+  /** Calls a class's factory methods or, if it has none, its simplest constructor. */
+  private static List<Table> make(Class<?> type) throws Exception {
+    List<Table> made = new ArrayList<>();
+    for (Method method : type.getMethods()) {
+      if (Table.class.isAssignableFrom(method.getReturnType())) {
+        made.add((Table) method.invoke(null));
+      }
+    }
+    if (made.isEmpty()) {
+      Constructor<?> constructor =
+          Stream.of(type.getDeclaredConstructors())
+              .min(Comparator.comparingInt(Constructor::getParameterCount))
+              .orElseThrow();
+      constructor.setAccessible(true);
+      Object[] arguments =
+          Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
+      made.add((Table) constructor.newInstance(arguments));
+    }
+    return made;
   }
 
   @ParameterizedTest
