@@ -283,7 +283,7 @@
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>${javadoc.classpath.mode}</legacyMode>
-              <excludePackageNames>dev.ambit.engine:dev.ambit.agent.*</excludePackageNames>
+              <excludePackageNames>dev.ambit.engine:dev.ambit.engine.*:dev.ambit.agent.*</excludePackageNames>
               <additionalOptions>--no-fonts</additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>

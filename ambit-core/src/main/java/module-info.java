@@ -9,4 +9,16 @@ module dev.ambit {
   exports dev.ambit.engine to
       dev.ambit.coroutines,
       dev.ambit.web;
+  exports dev.ambit.engine.frames to
+      dev.ambit.coroutines,
+      dev.ambit.web;
+  exports dev.ambit.engine.operations to
+      dev.ambit.coroutines,
+      dev.ambit.web;
+  exports dev.ambit.engine.support to
+      dev.ambit.coroutines,
+      dev.ambit.web;
+  exports dev.ambit.engine.variables to
+      dev.ambit.coroutines,
+      dev.ambit.web;
 }

@@ -1,9 +1,9 @@
 package dev.ambit;
 
-import dev.ambit.engine.Holders;
 import dev.ambit.engine.Host;
-import dev.ambit.engine.LiveOperations;
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.operations.Holders;
+import dev.ambit.engine.operations.LiveOperations;
+import dev.ambit.engine.operations.OperationState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.ambit;
 
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Frame;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;

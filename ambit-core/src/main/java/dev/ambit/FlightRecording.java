@@ -3,7 +3,7 @@ package dev.ambit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.operations.OperationState;
 import java.net.URLEncoder;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;

@@ -2,15 +2,15 @@ package dev.ambit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.engine.Bound;
-import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Host;
-import dev.ambit.engine.Meter;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Shield;
-import dev.ambit.engine.Slot;
-import dev.ambit.engine.Tally;
+import dev.ambit.engine.frames.Bound;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.operations.Meter;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.operations.Shield;
+import dev.ambit.engine.operations.Tally;
+import dev.ambit.engine.variables.Slot;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.ambit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ambit.engine.Log;
+import dev.ambit.engine.support.Log;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Path;

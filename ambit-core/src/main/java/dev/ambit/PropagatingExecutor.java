@@ -2,12 +2,12 @@ package dev.ambit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.engine.Abort;
-import dev.ambit.engine.Background;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
 import dev.ambit.engine.Host;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.operations.Abort;
+import dev.ambit.engine.support.Background;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.ambit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.engine.Bound;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Bound;
+import dev.ambit.engine.frames.Handoff;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -2,13 +2,13 @@ package dev.ambit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.engine.ClosingSlot;
 import dev.ambit.engine.Host;
-import dev.ambit.engine.InheritedSlot;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Slot;
-import dev.ambit.engine.StrictSlot;
-import dev.ambit.engine.Variable;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.variables.ClosingSlot;
+import dev.ambit.engine.variables.InheritedSlot;
+import dev.ambit.engine.variables.Slot;
+import dev.ambit.engine.variables.StrictSlot;
+import dev.ambit.engine.variables.Variable;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.ambit;
 import static java.util.Objects.requireNonNull;
 
 import dev.ambit.engine.Host;
-import dev.ambit.engine.InitialSlot;
-import dev.ambit.engine.Mirror;
-import dev.ambit.engine.Mirrors;
-import dev.ambit.engine.TaskSlot;
-import dev.ambit.engine.Variable;
+import dev.ambit.engine.variables.InitialSlot;
+import dev.ambit.engine.variables.Mirror;
+import dev.ambit.engine.variables.Mirrors;
+import dev.ambit.engine.variables.TaskSlot;
+import dev.ambit.engine.variables.Variable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.ambit;
 
 import com.sun.management.ThreadMXBean;
-import dev.ambit.engine.Meter;
+import dev.ambit.engine.operations.Meter;
 import java.lang.management.ManagementFactory;
 
 /** Gives the meter the JVM's counters. Only this class uses {@code jdk.management}. */

@@ -3,7 +3,7 @@ package dev.ambit;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ambit.engine.Alarm;
+import dev.ambit.engine.support.Alarm;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

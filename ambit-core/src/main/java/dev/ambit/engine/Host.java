@@ -1,13 +1,18 @@
 package dev.ambit.engine;
 
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.support.Background;
+import dev.ambit.engine.variables.TaskSlot;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine needs from its surroundings, and does differently under the agent. */
 public abstract class Host {
-  /** Raise this whenever a signature of this package that other packages use changes. */
-  public static final int LINKAGE = 3;
+  /** Raise this whenever a signature of the engine that other packages use changes. */
+  public static final int LINKAGE = 4;
 
   /** Whether this is the agent's copy of the engine. */
   public static final boolean AGENT = Host.class.getModule() == Object.class.getModule();

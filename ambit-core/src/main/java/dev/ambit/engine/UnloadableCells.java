@@ -1,5 +1,6 @@
 package dev.ambit.engine;
 
+import dev.ambit.engine.frames.Cell;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Map;

@@ -3,12 +3,12 @@ package dev.ambit.coroutines;
 import static java.util.Objects.requireNonNull;
 
 import dev.ambit.Scope;
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
-import dev.ambit.engine.OpenCoroutines;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.operations.OpenCoroutines;
+import dev.ambit.engine.operations.OperationState;
 import org.jspecify.annotations.Nullable;
 
 /**

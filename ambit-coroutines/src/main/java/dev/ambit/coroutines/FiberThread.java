@@ -2,11 +2,11 @@ package dev.ambit.coroutines;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
 import dev.ambit.engine.InlineThread;
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.operations.OperationState;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ambit.coroutines.Generator.Body;
 import dev.ambit.coroutines.Generator.ReturningBody;
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Frame;
 import dev.ambit.engine.Host;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Frame;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.ambit.coroutines;
 
 import dev.ambit.Scope;
-import dev.ambit.engine.Log;
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.support.Log;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;

@@ -1,7 +1,7 @@
 package dev.ambit.coroutines;
 
-import dev.ambit.engine.Background;
-import dev.ambit.engine.Log;
+import dev.ambit.engine.support.Background;
+import dev.ambit.engine.support.Log;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;

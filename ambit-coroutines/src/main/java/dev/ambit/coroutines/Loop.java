@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ambit.Registration;
 import dev.ambit.Scope;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Handoff;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

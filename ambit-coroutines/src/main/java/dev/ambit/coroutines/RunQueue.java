@@ -1,7 +1,7 @@
 package dev.ambit.coroutines;
 
-import dev.ambit.engine.Alarm;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.support.Alarm;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

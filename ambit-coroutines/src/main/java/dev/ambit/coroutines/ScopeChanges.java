@@ -2,9 +2,9 @@ package dev.ambit.coroutines;
 
 import dev.ambit.Registration;
 import dev.ambit.Scope;
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Log;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.support.Log;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

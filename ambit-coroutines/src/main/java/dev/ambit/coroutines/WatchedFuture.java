@@ -1,6 +1,6 @@
 package dev.ambit.coroutines;
 
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.operations.OperationState;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

@@ -2,8 +2,8 @@ package dev.ambit.agent.adoption;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.variables.TaskSlot;
 import java.lang.ref.WeakReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

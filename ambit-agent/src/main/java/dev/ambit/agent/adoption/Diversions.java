@@ -1,7 +1,7 @@
 package dev.ambit.agent.adoption;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.ScopeState;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.ambit.agent.adoption;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.variables.TaskSlot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;

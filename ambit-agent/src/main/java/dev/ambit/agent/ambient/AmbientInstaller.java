@@ -21,8 +21,12 @@ public final class AmbientInstaller implements AmbientState.Tables {
 
   @Override
   public void installDefaults() {
-    try { guard.switchOn(); } catch (LinkageError | RuntimeException different) {
-Transformer.warn("cannot keep all static initialisers in the root scope on this JDK: " + different); }
+    try {
+      guard.switchOn();
+    } catch (LinkageError | RuntimeException different) {
+      Transformer.warn(
+          "cannot keep all static initialisers in the root scope on this JDK: " + different);
+    }
     installer.install(new DefaultsHooks());
     installer.add(new LazyCacheHooks());
   }

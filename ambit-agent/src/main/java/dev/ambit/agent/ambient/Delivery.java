@@ -3,7 +3,7 @@ package dev.ambit.agent.ambient;
 import dev.ambit.agent.ambient.Replacements.Replacement;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.variables.TaskSlot;
 import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 

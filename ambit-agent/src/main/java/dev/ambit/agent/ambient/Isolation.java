@@ -1,9 +1,9 @@
 package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.InheritedSlot;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Slot;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.variables.InheritedSlot;
+import dev.ambit.engine.variables.Slot;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Properties;
 import java.util.concurrent.locks.ReentrantLock;

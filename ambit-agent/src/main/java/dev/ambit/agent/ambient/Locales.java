@@ -1,8 +1,8 @@
 package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.InheritedSlot;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.variables.InheritedSlot;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.ambit.agent.ambient;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.variables.TaskSlot;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -2,8 +2,8 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.InheritedSlot;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.variables.InheritedSlot;
 import java.lang.reflect.Field;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,9 @@ public final class Zones {
     try {
       Unsafe unsafe = Unsafe.getUnsafe();
       Field field = TimeZone.class.getDeclaredField("defaultTimeZone");
-      chosen = unsafe.getReferenceAcquire(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));
+      chosen =
+          unsafe.getReferenceAcquire(
+              unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));
     } catch (NoSuchFieldException | LinkageError different) {
       // Scopes still see that zone, for as long as it is the process's.
       return;

@@ -1,8 +1,8 @@
 package dev.ambit.agent.audit;
 
 import dev.ambit.agent.weave.WeakTable;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.TaskSlot;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.variables.TaskSlot;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

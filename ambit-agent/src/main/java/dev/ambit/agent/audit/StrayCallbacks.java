@@ -1,8 +1,8 @@
 package dev.ambit.agent.audit;
 
 import dev.ambit.agent.weave.WeakTable;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.operations.OperationState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

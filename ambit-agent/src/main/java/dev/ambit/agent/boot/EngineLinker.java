@@ -48,7 +48,7 @@ public final class EngineLinker implements Rewriter {
         if (pool.matches(at, OWN_TEXT)) {
           text.write(classFile, from, at - from);
           text.writeBytes(SHARED_TEXT);
-          from = at + OWN_TEXT.length;
+          from = pastGroup(classFile, at + OWN_TEXT.length, pool.end);
         }
       }
       if (from != pool.start) {
@@ -64,5 +64,14 @@ public final class EngineLinker implements Rewriter {
       out.write(classFile, copied, classFile.length - copied);
       file.replace(out.toByteArray());
     }
+  }
+
+  /** The copy has no packages for the engine's groups, so a name such as "frames/" is left out. */
+  private static int pastGroup(byte[] classFile, int start, int end) {
+    int at = start;
+    while (at < end && classFile[at] >= 'a' && classFile[at] <= 'z') {
+      at++;
+    }
+    return at < end && classFile[at] == '/' ? at + 1 : start;
   }
 }

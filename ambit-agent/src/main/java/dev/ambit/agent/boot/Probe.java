@@ -1,7 +1,7 @@
 package dev.ambit.agent.boot;
 
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;

@@ -2,11 +2,11 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Alarm;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.support.Alarm;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Background;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.support.Background;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;

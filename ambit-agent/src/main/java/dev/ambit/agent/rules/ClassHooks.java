@@ -14,7 +14,7 @@ import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.agent.weave.Misfit;
 import dev.ambit.agent.weave.Operand;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Handoff;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
 import org.jspecify.annotations.Nullable;
 
 /** Moves to the root part of the way through a method, or only on some condition. */

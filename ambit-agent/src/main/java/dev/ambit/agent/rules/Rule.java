@@ -1,6 +1,6 @@
 package dev.ambit.agent.rules;
 
-import dev.ambit.engine.Log;
+import dev.ambit.engine.support.Log;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.ambit.agent.rules;
 
-import dev.ambit.engine.Log;
+import dev.ambit.engine.support.Log;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;

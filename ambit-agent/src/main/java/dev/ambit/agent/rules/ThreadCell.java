@@ -2,9 +2,9 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Cell;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Cell;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Objects;

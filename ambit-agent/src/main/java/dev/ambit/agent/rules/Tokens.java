@@ -2,9 +2,9 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a token on an object that a library makes for a single hand-off. */

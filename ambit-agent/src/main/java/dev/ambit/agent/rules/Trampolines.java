@@ -2,10 +2,10 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Bound;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Bound;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Frame;
 import org.jspecify.annotations.Nullable;
 
 /**

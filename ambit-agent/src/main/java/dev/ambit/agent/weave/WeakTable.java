@@ -1,6 +1,6 @@
 package dev.ambit.agent.weave;
 
-import dev.ambit.engine.Background;
+import dev.ambit.engine.support.Background;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;

@@ -2,13 +2,13 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Interruption;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.Shield;
-import dev.ambit.engine.Ticket;
-import dev.ambit.engine.WeakFrame;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.frames.WeakFrame;
+import dev.ambit.engine.operations.Interruption;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.operations.Shield;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,10 +2,10 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Alarm;
-import dev.ambit.engine.Bound;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Bound;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.support.Alarm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -2,12 +2,12 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.EnteredFrame;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.EnteredFrame;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.operations.OperationState;
 import java.lang.ref.WeakReference;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;

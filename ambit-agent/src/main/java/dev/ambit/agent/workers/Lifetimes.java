@@ -2,7 +2,7 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.EnteredFrame;
+import dev.ambit.engine.frames.EnteredFrame;
 
 /** Called around each call that {@link LifetimeSites} finds. */
 @InJavaBase

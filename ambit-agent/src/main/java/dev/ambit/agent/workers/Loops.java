@@ -2,10 +2,10 @@ package dev.ambit.agent.workers;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.EnteredFrame;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.WeakFrame;
+import dev.ambit.engine.frames.EnteredFrame;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.WeakFrame;
 import org.jspecify.annotations.Nullable;
 
 /**

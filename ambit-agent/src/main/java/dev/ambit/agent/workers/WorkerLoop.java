@@ -14,8 +14,8 @@ import static dev.ambit.agent.workers.Shape.has;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.OperationState;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.operations.OperationState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

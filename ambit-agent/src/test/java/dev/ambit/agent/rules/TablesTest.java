@@ -2,6 +2,7 @@ package dev.ambit.agent.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ambit.agent.adoption.Carry;
 import dev.ambit.agent.weave.ClassFile;
 import java.io.File;
 import java.io.IOException;
@@ -89,8 +90,10 @@ class TablesTest {
   @ParameterizedTest
   @MethodSource("ruleFiles")
   void aRuleFileHasNoBadLine(Path file) throws IOException {
-    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), List.of(Verb.values())).classes())
-        .isNotEmpty();
+    List<Form> forms = new ArrayList<>(List.of(Verb.values()));
+    forms.add(new Carry());
+
+    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), forms).classes()).isNotEmpty();
     assertIsUsed(file.getFileName().toString());
   }
 

@@ -28,7 +28,7 @@ class JarContentsTest {
         .allMatch(
             name ->
                 name.matches(
-                    "(dev/ambit/agent/.*|META-INF/ambit/(libraries/\\w+/)?java/lang/Ambit[^/]*)\\.class"
+                    "(dev/ambit/agent/.*|META-INF/ambit/(\\w+/\\w+/)?java/lang/Ambit[^/]*)\\.class"
                         + "|dev/ambit/agent/.*\\.rules|META-INF/(MANIFEST.MF|(LICENSE|NOTICE).*|maven/dev.ambit/.*)"));
   }
 

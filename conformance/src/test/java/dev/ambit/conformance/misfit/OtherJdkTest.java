@@ -62,18 +62,18 @@ class OtherJdkTest {
   }
 
   @Test
-void aMissingInternalMethodDoesNotFailTheFirstScope() throws IOException {
-SabotagedAgent agent = new SabotagedAgent(directory);
-agent.rename("dev/ambit/agent/ambient/InitialiserGuard", "shouldBeInitialized");
-agent.rename("META-INF/ambit/java/lang/AmbitZones", "staticFieldBase");
+  void aMissingInternalMethodDoesNotFailTheFirstScope() throws IOException {
+    SabotagedAgent agent = new SabotagedAgent(directory);
+    agent.rename("dev/ambit/agent/ambient/InitialiserGuard", "shouldBeInitialized");
+    agent.rename("META-INF/ambit/java/lang/AmbitZones", "staticFieldBase");
 
-Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class).requireSuccess();
+    Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class).requireSuccess();
 
-assertThat(result.out().lines()).containsExactly("lost: []");
-assertThat(result.err()).hasLineCount(1).contains("static initialisers");
-}
+    assertThat(result.out().lines()).containsExactly("lost: []");
+    assertThat(result.err()).hasLineCount(1).contains("static initialisers");
+  }
 
-/** As on JDK 19 and 20. */
+  /** As on JDK 19 and 20. */
   @Test
   void aThreadWithoutTheLockFieldStopsTheJvm() throws IOException {
     // The JVM itself needs this field's name, so it is the agent that is given another.

@@ -1,7 +1,7 @@
 package dev.ambit.conformance.misfit;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import static java.lang.constant.ConstantDescs.CD_String;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
@@ -74,12 +74,14 @@ final class SabotagedAgent {
   }
 
   /** Makes a class ask the JDK for a member that is not there. */
-void rename(String className, String member) throws IOException {
-String other = "_" + member.substring(1);
-edit(className, bytes -> new String(bytes, ISO_8859_1).replace(member, other).getBytes(ISO_8859_1));
-}
+  void rename(String className, String member) throws IOException {
+    String other = "_" + member.substring(1);
+    edit(
+        className,
+        bytes -> new String(bytes, ISO_8859_1).replace(member, other).getBytes(ISO_8859_1));
+  }
 
-private void edit(String className, UnaryOperator<byte[]> change) throws IOException {
+  private void edit(String className, UnaryOperator<byte[]> change) throws IOException {
     try (FileSystem files = FileSystems.newFileSystem(jar)) {
       Path file = files.getPath(className + ".class");
       Files.write(file, change.apply(Files.readAllBytes(file)));

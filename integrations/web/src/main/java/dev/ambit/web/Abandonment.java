@@ -1,7 +1,7 @@
 package dev.ambit.web;
 
 import dev.ambit.engine.Host;
-import dev.ambit.engine.Shield;
+import dev.ambit.engine.operations.Shield;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;

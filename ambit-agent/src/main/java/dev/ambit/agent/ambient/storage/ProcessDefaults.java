@@ -2,8 +2,8 @@ package dev.ambit.agent.ambient.storage;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;
 

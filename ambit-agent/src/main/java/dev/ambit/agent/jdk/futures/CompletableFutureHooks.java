@@ -12,7 +12,7 @@ import dev.ambit.agent.jdk.pools.FutureTasks;
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
-import dev.ambit.engine.Abort;
+import dev.ambit.engine.operations.Abort;
 import java.util.List;
 
 /**

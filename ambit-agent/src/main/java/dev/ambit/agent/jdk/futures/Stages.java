@@ -2,8 +2,8 @@ package dev.ambit.agent.jdk.futures;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Bound;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Bound;
+import dev.ambit.engine.frames.Frame;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiConsumer;

@@ -3,9 +3,9 @@ package dev.ambit.agent.jdk.io;
 import dev.ambit.agent.rules.Callback;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /**

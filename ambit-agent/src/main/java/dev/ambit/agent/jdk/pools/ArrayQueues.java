@@ -3,7 +3,7 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Frame;
 import java.util.BitSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import org.jspecify.annotations.Nullable;

@@ -9,7 +9,7 @@ import static dev.ambit.agent.weave.Operand.argument;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
-import dev.ambit.engine.PoolWorkers;
+import dev.ambit.engine.operations.PoolWorkers;
 
 /** {@code ForkJoinPool}, and with it parallel streams. */
 public final class ForkJoinHooks extends Table {

@@ -2,9 +2,9 @@ package dev.ambit.agent.jdk.pools;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;

@@ -3,7 +3,7 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Frame;
 
 /**
  * Keeps each task's token in the node that a pool's linked queue makes for it. Every way into and

@@ -1,11 +1,11 @@
 package dev.ambit.agent.jdk.pools;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.TaskSlot;
-import dev.ambit.engine.WeakFrame;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.WeakFrame;
+import dev.ambit.engine.operations.OperationState;
+import dev.ambit.engine.variables.TaskSlot;
 import java.util.concurrent.TimeUnit;
 
 /**

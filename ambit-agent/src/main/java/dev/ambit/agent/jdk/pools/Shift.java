@@ -3,11 +3,11 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Abort;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.PoolWorkers;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.operations.Abort;
+import dev.ambit.engine.operations.PoolWorkers;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.ambit.agent.jdk.pools;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.PoolWorkers;
+import dev.ambit.engine.operations.PoolWorkers;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.concurrent.ForkJoinPool;

@@ -1,7 +1,7 @@
 package dev.ambit.agent.jdk.threads;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Bound;
+import dev.ambit.engine.frames.Bound;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;

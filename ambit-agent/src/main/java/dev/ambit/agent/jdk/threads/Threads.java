@@ -2,11 +2,11 @@ package dev.ambit.agent.jdk.threads;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.ChangeListeners;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.OperationState;
-import dev.ambit.engine.ScopeState;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.ChangeListeners;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.operations.OperationState;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

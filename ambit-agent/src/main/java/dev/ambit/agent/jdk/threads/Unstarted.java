@@ -2,9 +2,9 @@ package dev.ambit.agent.jdk.threads;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Alarm;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.WeakFrame;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.WeakFrame;
+import dev.ambit.engine.support.Alarm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

@@ -10,7 +10,7 @@ import dev.ambit.agent.jdk.futures.Stages;
 import dev.ambit.agent.rules.Backlog;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Trampolines;
-import dev.ambit.engine.Handoff;
+import dev.ambit.engine.frames.Handoff;
 
 /** Guava's futures and its sequential executor. */
 public final class GuavaHooks extends Table {

@@ -5,9 +5,9 @@ import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.BackLinks;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.Ticket;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.Ticket;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 

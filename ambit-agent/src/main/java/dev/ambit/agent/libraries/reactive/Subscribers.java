@@ -3,9 +3,9 @@ package dev.ambit.agent.libraries.reactive;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 

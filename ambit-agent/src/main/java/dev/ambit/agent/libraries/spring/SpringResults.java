@@ -1,7 +1,7 @@
 package dev.ambit.agent.libraries.spring;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.ScopeState;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;

@@ -1,8 +1,8 @@
 package dev.ambit.agent.libraries.spring;
 
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Handoff;
-import dev.ambit.engine.ScopeState;
+import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.frames.ScopeState;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.Optional;

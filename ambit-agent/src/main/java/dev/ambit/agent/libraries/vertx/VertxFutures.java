@@ -3,7 +3,7 @@ package dev.ambit.agent.libraries.vertx;
 import dev.ambit.agent.rules.Callback;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.engine.Frame;
+import dev.ambit.engine.frames.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** The listeners of a Vert.x future. */

@@ -1,9 +1,0 @@
-package dev.ambit.engine;
-
-import org.jspecify.annotations.Nullable;
-
-/** A place in a list of {@link Nesting}s, which are its opening brackets. */
-class Bracket {
-  @Nullable Bracket previous;
-  @Nullable Bracket next;
-}
