@@ -4,6 +4,7 @@ import dev.ambit.engine.Host;
 import dev.ambit.engine.frames.Bound;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
+import dev.ambit.engine.support.Background;
 import dev.ambit.engine.support.Log;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -148,7 +149,7 @@ final class Anatomy {
     Anatomy anatomy = new Anatomy(task);
     // This is how a fork-join pool holds a plain task, and nobody waits for it.
     boolean unseen = task.getClass().getName().endsWith("ForkJoinTask$RunnableExecuteAction");
-    Object at = unseen ? first(LAYERS.get(task.getClass()).inner, task) : task;
+    Object at = unseen ? first(layerOf(task.getClass()).inner, task) : task;
     for (int depth = 0; at != null && !anatomy.spared && depth < DEEPEST; depth++) {
       at = anatomy.open(at);
     }
@@ -158,13 +159,18 @@ final class Anatomy {
     return anatomy;
   }
 
+  /** A value that a lasting class kept would keep an engine that can be unloaded. */
+  private static Layer layerOf(Class<?> type) {
+    return Background.ENGINE_IS_PERMANENT ? LAYERS.get(type) : new Layer(type);
+  }
+
   /** Notes what one layer shows, and returns the next. */
   private @Nullable Object open(Object at) {
     if (at instanceof Bound<?> bound) {
       spared = !(bound.frame instanceof Frame frame && Abort.stops(frame));
       return bound.target;
     }
-    Layer layer = LAYERS.get(at.getClass());
+    Layer layer = layerOf(at.getClass());
     Object inner = first(layer.inner, at);
     boolean isStage = at instanceof CompletableFuture.AsynchronousCompletionTask;
     // A bare stage that has forgotten its function is over, or will be judged by that function.
