@@ -110,6 +110,7 @@ public final class Shop {
     stock.whenRestocked("tea", withdrawn);
     stock.cancel(withdrawn);
     stock.label(Function.identity());
+    stock.lowestWith(new Stock.Discount(user.length()));
     stock.withinThisCall(() -> stock.label(item -> item + user));
   }
 }

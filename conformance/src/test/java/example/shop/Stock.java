@@ -11,11 +11,29 @@ final class Stock {
     void restocked(String item);
   }
 
+  /** Declares one method, but is data and no callback. */
+  interface Offer extends Comparable<Offer> {
+    int price();
+  }
+
+  record Discount(int price) implements Offer {
+    @Override
+    public int compareTo(Offer other) {
+      return Integer.compare(price, other.price());
+    }
+  }
+
   private record Farewell(Runnable action) {}
 
   private final List<Watcher> watchers = new ArrayList<>();
   private final List<Farewell> farewells = new ArrayList<>();
   private final List<Runnable> underWay = new ArrayList<>();
+  private final List<Offer> offers = new ArrayList<>();
+
+  int lowestWith(Offer offer) {
+    offers.add(offer);
+    return offers.stream().mapToInt(Offer::price).min().orElseThrow();
+  }
 
   void whenRestocked(String item, Watcher watcher) {
     watchers.add(Objects.requireNonNull(watcher, item));

@@ -2,7 +2,9 @@ package dev.ambit.agent.audit;
 
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.Outline;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -24,7 +26,7 @@ final class CallbackTypes {
     Boolean verdict = verdicts.get(type);
     if (verdict == null) {
       ClassFile file = ClassFile.read(loader, type);
-      verdict = file != null && file.isInterface() && (isNamedSo(type) || isFunctional(file));
+      verdict = file != null && file.isInterface() && (isNamedSo(type) || hasOneMethod(file));
       verdicts.put(type, verdict);
     }
     return verdict;
@@ -39,11 +41,24 @@ final class CallbackTypes {
     return false;
   }
 
-  private static boolean isFunctional(ClassFile file) {
-    int abstractMethods = 0;
+  private static boolean hasOneMethod(ClassFile file) {
+    Set<String> names = new HashSet<>();
+    addAbstractMethods(file, names);
+    return names.size() == 1;
+  }
+
+  private static void addAbstractMethods(ClassFile file, Set<String> names) {
     for (Outline.Member method : Outline.of(file, false).methods) {
-      abstractMethods += (method.access() & Opcodes.ACC_ABSTRACT) == 0 ? 0 : 1;
+      if ((method.access() & Opcodes.ACC_ABSTRACT) != 0) {
+        names.add(method.signature().substring(0, method.signature().indexOf('(')));
+      }
     }
-    return abstractMethods == 1;
+    for (String supertype : file.supertypes()) {
+      ClassFile inherited =
+          supertype.equals("java/lang/Object") ? null : ClassFile.read(file.loader, supertype);
+      if (inherited != null) {
+        addAbstractMethods(inherited, names);
+      }
+    }
   }
 }
