@@ -94,8 +94,9 @@ public final class TaskLocal<T> {
    * that throws there is logged, and the value is lost. This method tries all three, puts the value
    * back, and lets what they throw pass through.
    *
-   * <p>If {@code get} makes a new object after each {@code clear}, a scope that is created in the
-   * root starts cleared, or all of a thread's scopes would share that object.
+   * <p>They are not called around a static initialiser, which so sees its thread's present value.
+   * If {@code get} makes a new object after each {@code clear}, a scope that is created in the root
+   * starts cleared, or all of a thread's scopes would share that object.
    *
    * @param get returns the calling thread's value, or null if it has none
    * @param set gives the calling thread a value, which is never null

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,9 @@ public final class Shop {
       List.of(TAGS, WORK, NESTED_WORK).forEach(ThreadLocal::remove);
     }
     Locale.setDefault(Locale.ITALY);
+    Thread sweeper = new Thread(new Semaphore(0)::acquireUninterruptibly, "sweeper-7\ncarry a.B#C");
+    sweeper.setDaemon(true);
+    sweeper.start();
     return true;
   }
 

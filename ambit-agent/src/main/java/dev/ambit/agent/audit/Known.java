@@ -13,6 +13,7 @@ final class Known {
       org.xnio. io.netty. io.vertx. io.grpc. okhttp3. org.apache.hc. org.apache.kafka.
       reactor. io.reactivex. io.smallrye.mutiny. com.alibaba.ttl.
       org.slf4j. ch.qos.logback. org.apache.logging. io.micrometer. io.opentelemetry.
+      com.lmax.disruptor.
       org.hibernate. org.eclipse.persistence. org.apache.ibatis. org.mybatis. org.jooq. org.jdbi.
       org.jetbrains.exposed. io.ebean. com.arjuna. com.atomikos. bitronix. com.zaxxer. org.h2.
       org.postgresql. com.mysql.

@@ -3,6 +3,7 @@ package dev.ambit.engine.variables;
 import dev.ambit.engine.frames.Cell;
 import dev.ambit.engine.frames.ChangeListeners;
 import dev.ambit.engine.frames.Frame;
+import dev.ambit.engine.frames.WeakFrame;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,7 +127,10 @@ public final class Mirrors {
 
   /** Returns what a hand-off captures, given a frame and the same without its entry. */
   public static @Nullable Frame snapshot(@Nullable Frame frame, @Nullable Frame plain) {
-    return TaskSlot.isRoot(frame) ? plain : TaskSlot.with(plain, STATE, valuesFor(frame));
+    // A weak frame stands for a snapshot already.
+    return TaskSlot.isRoot(frame) || plain instanceof WeakFrame
+        ? plain
+        : TaskSlot.with(plain, STATE, valuesFor(frame));
   }
 
   /**

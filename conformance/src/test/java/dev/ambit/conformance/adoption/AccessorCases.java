@@ -169,6 +169,27 @@ class AccessorCases extends Workplace {
     assertThat(seen).isCompletedWithValue("acme");
   }
 
+  private record Client(CompletableFuture<Boolean> whenClosed) {}
+
+  /** The agent gives such a listener only a weak hold on its scope. */
+  @Test
+  void aListenerForAClientsEndHasIt() {
+    Assumptions.assumeTrue(Scope.isAgentActive());
+    Desk<String> tenant = new Desk<String>().adopted();
+    Client client = new Client(new CompletableFuture<>());
+    try (Scope.Entry request = request()) {
+      tenant.set("acme");
+      CompletableFuture<String> seen = client.whenClosed().thenApply(closed -> tenant.get());
+      new Scope().run(() -> finish(client, tenant));
+      assertThat(seen).isCompletedWithValue("acme");
+    }
+  }
+
+  private static void finish(Client client, Desk<String> tenant) {
+    tenant.set("globex");
+    client.whenClosed().complete(true);
+  }
+
   @Test
   void aRequestThatIsUnderWayKeepsItsValue() throws Exception {
     Desk<String> tenant = new Desk<>();

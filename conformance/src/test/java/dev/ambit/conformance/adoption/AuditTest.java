@@ -54,7 +54,7 @@ class AuditTest {
         .contains("set at Shop.handle:", "missed at Shop.task:", "given at Stock.atClosing")
         .contains("run by another operation at Stock.lambda", "run by the root at Stock.close")
         .contains("Shop#WORK. Leave it so", "Shop#NESTED_WORK. Leave it so")
-        .contains("A scope set the default locale")
+        .contains("A scope set the default locale", "The thread \"sweeper-N?carry")
         .doesNotContain("secret", "CACHE", "DEPTH", "FORMAT", "NEVER_READ");
 
     List<Path> classPath = new ArrayList<>(Jvm.currentClassPath());
