@@ -39,7 +39,8 @@ public final class AbortRaces {
 
     @Actor
     public void submitAndRun() {
-      future = held.handOff();
+      // Not a method reference, since an abort spares the tasks of an executor.
+      future = held.handOff(() -> held.useService());
       held.runQueued();
     }
 

@@ -38,12 +38,16 @@ final class Held extends AbstractExecutorService {
 
   /** Hands off a task that uses the service. An entry takes no hold of its own. */
   Future<?> handOff() {
+    return handOff(this::useService);
+  }
+
+  Future<?> handOff(Runnable task) {
     try (Scope.Entry entry = operation.scope().enter()) {
-      return propagating.submit(this::useService);
+      return propagating.submit(task);
     }
   }
 
-  private void useService() {
+  void useService() {
     CompletableFuture<String> work = new CompletableFuture<>();
     try {
       // Succeeds only if the end has not begun, in which case this task is a holder.
