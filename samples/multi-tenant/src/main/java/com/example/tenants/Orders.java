@@ -28,7 +28,9 @@ class Orders {
 
   public String query() {
     String owner = jdbc.queryForObject("select name from owner", String.class);
-    LOG.debug("{}", line().append(CLOCK.get().format(System.currentTimeMillis())).append(' ').append(owner));
+    LOG.debug(
+        "{}",
+        line().append(CLOCK.get().format(System.currentTimeMillis())).append(' ').append(owner));
     return String.valueOf(owner);
   }
 
