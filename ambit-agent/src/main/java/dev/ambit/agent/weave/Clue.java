@@ -18,6 +18,10 @@ public final class Clue {
   private static final @Nullable Text[] WHOLE = new Text[BUCKETS];
 
   private static @Nullable Text parameters;
+
+  /** The endings, by their last letter. */
+  private static final @Nullable Text[] ENDINGS = new Text[BUCKETS];
+
   private static volatile int count;
 
   final int index = count;
@@ -34,6 +38,17 @@ public final class Clue {
     for (String text : texts) {
       int bucket = text.length() % BUCKETS;
       WHOLE[bucket] = new Text(ConstantPool.text(text), clue.index, WHOLE[bucket]);
+    }
+    count = clue.index + 1;
+    return clue;
+  }
+
+  /** Is found in a class that has a name, descriptor or string with one of these endings. */
+  public static synchronized Clue endingIn(String... endings) {
+    Clue clue = new Clue();
+    for (String ending : endings) {
+      int bucket = ending.charAt(ending.length() - 1) % BUCKETS;
+      ENDINGS[bucket] = new Text(ConstantPool.text(ending), clue.index, ENDINGS[bucket]);
     }
     count = clue.index + 1;
     return clue;
@@ -58,6 +73,11 @@ public final class Clue {
       int length = pool.end - pool.start;
       for (Text it = WHOLE[length % BUCKETS]; it != null; it = it.next) {
         if (it.text.length == length && pool.matches(pool.start, it.text)) {
+          found |= 1L << it.clue;
+        }
+      }
+      for (Text it = ENDINGS[classFile[pool.end - 1] & (BUCKETS - 1)]; it != null; it = it.next) {
+        if (it.text.length <= length && pool.matches(pool.end - it.text.length, it.text)) {
           found |= 1L << it.clue;
         }
       }

@@ -18,7 +18,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class Exits {
   /** What a branch tests. */
   enum Test {
-    /** Whether a service is still up. */
+    /** Whether a service is running, or has been told to stop. */
+    STOP_FLAG,
+    /** Any other sign of whether a service is still up, which a stream may have too. */
     LIFE_CYCLE,
     INTERRUPT,
     CANCELLATION,
@@ -82,7 +84,7 @@ final class Exits {
   }
 
   boolean has(Test test) {
-    return exits.contains(test);
+    return exits.contains(test) || (test == Test.LIFE_CYCLE && exits.contains(Test.STOP_FLAG));
   }
 
   /** Returns whether only a flag or an interrupt can end it, perhaps once its queue is empty. */
@@ -101,6 +103,7 @@ final class Exits {
   }
 
   private boolean areAll(Set<Test> wanted) {
+    wanted.add(Test.STOP_FLAG);
     for (Test test : wanted) {
       if (all.contains(test)) {
         wanted.add(Test.EMPTY);
@@ -126,7 +129,7 @@ final class Exits {
       if (code.instructions[at] instanceof VarInsnNode store
           && store.var == variable
           && store.getOpcode() >= Opcodes.ISTORE
-          && valueBefore(at, 1, false) == Test.LIFE_CYCLE) {
+          && EnumSet.of(Test.LIFE_CYCLE, Test.STOP_FLAG).contains(valueBefore(at, 1, false))) {
         return true;
       }
     }
@@ -192,10 +195,22 @@ final class Exits {
     return ofThisObject || test == Test.INTERRUPT ? test : Test.OTHER;
   }
 
+  static boolean isStopFlag(String name) {
+    for (String ending : Shape.STOP_FLAGS) {
+      if (name.endsWith(ending)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static Test named(String name, boolean isBoolean, Test otherwise) {
     String lower = name.toLowerCase(Locale.ROOT);
     if (lower.contains("interrupted")) {
       return Test.INTERRUPT;
+    }
+    if (isBoolean && isStopFlag(name)) {
+      return Test.STOP_FLAG;
     }
     if (isBoolean && lower.contains("cancel")) {
       return Test.CANCELLATION;

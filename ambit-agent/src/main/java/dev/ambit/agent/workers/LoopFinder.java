@@ -21,8 +21,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -113,6 +115,10 @@ final class LoopFinder {
             || kinds.contains(CallKind.SUBMIT)
             || kinds.contains(CallKind.PUT);
     List<Call> taking = takesAmong(calls);
+    if (inBody.contains(code) && direct.size() == 1 && isStepOfOuterClass(direct.get(0))) {
+      add(code, BODY | SERVES);
+      return;
+    }
     if (!works && taking.isEmpty()) {
       return;
     }
@@ -153,6 +159,14 @@ final class LoopFinder {
     }
   }
 
+  /** A task that only calls its owner until that says to stop has no evident end. */
+  private boolean isStepOfOuterClass(Call call) {
+    return graph.type.startsWith(call.node().owner.concat("$"))
+        && call.node().desc.endsWith(")Z")
+        && call.node().getNext() instanceof JumpInsnNode test
+        && test.getOpcode() == Opcodes.IFEQ;
+  }
+
   /** Returns whether a loop that does some work looks as if it did so for anyone. */
   private static boolean serves(
       boolean body, Exits exits, Set<CallKind> kinds, List<Call> calls, List<Call> taking) {
@@ -170,7 +184,7 @@ final class LoopFinder {
       awaitsWork |= waits && take.in().isLocked(take);
     }
     if (!body) {
-      return awaitsWork || (waits && exits.areStops());
+      return awaitsWork || exits.has(Test.STOP_FLAG) || (waits && exits.areStops());
     }
     return awaitsWork
         || exits.areStops()

@@ -1,6 +1,7 @@
 package dev.ambit.agent.workers;
 
 import dev.ambit.agent.weave.InJavaBase;
+import java.util.List;
 
 /** What reading a class file has shown of a loop, or of one call in it, as bits. */
 @InJavaBase
@@ -34,6 +35,10 @@ public final class Shape {
 
   /** The call takes from something that is evidently fed by other threads. */
   public static final int CONTENDED = 1 << 9;
+
+  /** How the name of a flag that stops a service ends, whether it begins with a capital or not. */
+  public static final List<String> STOP_FLAGS =
+      List.of("unning", "topped", "topped_", "topRequested", "hutdownRequested");
 
   private Shape() {}
 

@@ -75,6 +75,8 @@ final class Survey {
   private enum Sign {
     /** Matters only to a loop, which may be in a caller. */
     IN_LOOP,
+    /** Matters if the method has a loop, which it may stop. */
+    STOPS,
     /** Matters by itself. */
     ALWAYS,
     /** Gives a task to an executor or a thread, which may be how a task repeats. */
@@ -175,6 +177,9 @@ final class Survey {
     if (LifetimeSites.mayTell(name, reader.readUTF8(named + 2, buffer))) {
       return Sign.ALWAYS;
     }
+    if (Exits.isStopFlag(name)) {
+      return Sign.STOPS;
+    }
     boolean mayStart = name.equals("start") || name.equals("<init>");
     if (tag == FIELD || name.contains("schedule")) {
       return tag == FIELD ? null : Sign.HANDS_ON;
@@ -257,6 +262,11 @@ final class Survey {
     chosen.addAll(spread(waiting, false));
     if (!waiting.isEmpty()) {
       chosen.addAll(having.get(Sign.FEEDS.ordinal()));
+    }
+    for (Method method : having.get(Sign.STOPS.ordinal())) {
+      if (method.loops) {
+        chosen.add(method);
+      }
     }
     chosen.addAll(having.get(Sign.ALWAYS.ordinal()));
     if (!chosen.isEmpty()) {

@@ -54,6 +54,7 @@ public final class WorkerWeaver implements Rewriter {
           "java/util/concurrent/ConcurrentLinkedQueue",
           "java/util/concurrent/ConcurrentLinkedDeque",
           "java/util/concurrent/PriorityBlockingQueue");
+  private static final Clue STOP_FLAGS = Clue.endingIn(Shape.STOP_FLAGS.toArray(new String[0]));
   private static final Clue TASKS = Clue.anyOf("run", "call", "schedule");
   private static final Clue EXECUTES = Clue.anyOf("(Ljava/lang/Runnable;)V");
 
@@ -71,7 +72,11 @@ public final class WorkerWeaver implements Rewriter {
     boolean mayMatter =
         file.isClaimed()
             ? file.has(MAKES_QUEUES)
-            : file.has(TAKES) || file.has(WAITS) || file.has(TASKS) || file.has(EXECUTES);
+            : file.has(TAKES)
+                || file.has(STOP_FLAGS)
+                || file.has(WAITS)
+                || file.has(TASKS)
+                || file.has(EXECUTES);
     if ((mayMatter || file.has(LIFETIMES)) && !isExempt(file.name)) {
       WorkerHooks.apply(file);
     }
