@@ -169,7 +169,7 @@ public final class Errand extends WeakReference<Object> {
     if (task == null || age <= elapsed) {
       return task == null;
     }
-    if (!weak && !route.runs && age > GRACE_NANOS) {
+    if (!weak && !route.runs && (age > GRACE_NANOS || !isHolding())) {
       weak = true;
       route.failedTrial = true;
       weaken();

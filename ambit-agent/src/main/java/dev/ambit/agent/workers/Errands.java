@@ -61,6 +61,7 @@ public final class Errands {
   /** Returns whether something that is being queued is a task that has no scope of its own. */
   static boolean isTask(Object element) {
     return (element instanceof Runnable || element instanceof Callable)
+        && !(element instanceof Thread)
         && !(element instanceof Bound)
         && !(element instanceof FutureTask<?> future && future.isDone());
   }

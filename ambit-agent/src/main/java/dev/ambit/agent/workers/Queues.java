@@ -130,6 +130,7 @@ public final class Queues {
     }
     feed.carriesTasks = true;
     if (frame != null && queue instanceof DelayQueue) {
+      feed.route.prove();
       Frame next = Rounds.next(frame, ((Delayed) task).getDelay(TimeUnit.NANOSECONDS));
       return Errands.note(task, next, queue, feed.route, false);
     }

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.DelayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,11 +115,7 @@ public final class WorkerLoop {
 
   /** The tasks that are there must not depend on the hold that this loop is about to give up. */
   private void holdTasksIn(Collection<?> queue, @Nullable Feed feed) {
-    if (feed != null
-        && !shared
-        && !feed.route.isProven()
-        && !(queue instanceof DelayQueue)
-        && Errands.anyWait()) {
+    if (feed != null && !shared && !feed.route.isProven() && Errands.anyWait()) {
       for (Object task : queue.toArray()) {
         Errand errand = Errands.mayHave(task) ? Errands.find(task, queue) : null;
         if (errand != null) {

@@ -74,7 +74,8 @@ public final class Stage {
 
   /** Keeps an object, such as a finished future, reachable to the very end, and returns it. */
   public <T> T keep(T object) {
-    kept.add(object);
+    // In a list, or a task that is only kept here would count as queued.
+    kept.add(List.of(object));
     return object;
   }
 
