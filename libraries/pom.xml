@@ -197,6 +197,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>cn.hutool</groupId>
+          <artifactId>hutool-core</artifactId>
+          <version>5.8.46</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.alibaba</groupId>
           <artifactId>druid</artifactId>
           <version>1.2.28</version>
@@ -230,6 +236,12 @@
           <groupId>com.github.kagkarlsson</groupId>
           <artifactId>db-scheduler</artifactId>
           <version>16.7.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.mwiede</groupId>
+          <artifactId>jsch</artifactId>
+          <version>2.28.8</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -293,10 +305,44 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.netflix.spectator</groupId>
+          <artifactId>spectator-api</artifactId>
+          <version>1.8.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.nimbusds</groupId>
+          <artifactId>nimbus-jose-jwt</artifactId>
+          <version>10.10</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.rollbar</groupId>
+          <artifactId>rollbar-java</artifactId>
+          <version>1.10.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.segment.analytics.java</groupId>
           <artifactId>analytics</artifactId>
           <version>3.5.1</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>mockwebserver</artifactId>
+          <version>4.9.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>com.squareup.okhttp3</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.jetbrains.kotlin</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>commons-io</groupId>
@@ -323,6 +369,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>io.agroal</groupId>
+          <artifactId>agroal-pool</artifactId>
+          <version>3.2.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.dropwizard.metrics</groupId>
           <artifactId>metrics-core</artifactId>
           <version>4.2.40</version>
@@ -333,6 +385,30 @@
           <artifactId>resilience4j-retry</artifactId>
           <version>2.4.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.jaegertracing</groupId>
+          <artifactId>jaeger-core</artifactId>
+          <version>1.8.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>com.google.code.gson</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+          <version>7.9.0.RELEASE</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>io.methvin</groupId>
@@ -363,6 +439,24 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.nats</groupId>
+          <artifactId>jnats</artifactId>
+          <version>2.20.5</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-sdk-trace</artifactId>
+          <version>${opentelemetry.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.prometheus</groupId>
+          <artifactId>simpleclient_httpserver</artifactId>
+          <version>0.16.0</version>
+          <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>io.sentry</groupId>
@@ -414,6 +508,30 @@
         </dependency>
         <dependency>
           <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+          <version>1.25.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-configuration2</artifactId>
+          <version>2.9.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>commons-logging</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-dbcp2</artifactId>
+          <version>2.14.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
           <artifactId>commons-exec</artifactId>
           <version>1.6.0</version>
           <scope>test</scope>
@@ -445,6 +563,12 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.curator</groupId>
+          <artifactId>curator-recipes</artifactId>
+          <version>5.9.0</version>
+          <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.apache.httpcomponents</groupId>
@@ -485,6 +609,12 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.tomcat</groupId>
+          <artifactId>tomcat-jdbc</artifactId>
+          <version>${tomcat.version}</version>
+          <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.apache.zookeeper</groupId>
@@ -551,15 +681,39 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.influxdb</groupId>
+          <artifactId>influxdb-java</artifactId>
+          <version>2.23</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>com.squareup.okhttp3</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.java-websocket</groupId>
           <artifactId>Java-WebSocket</artifactId>
           <version>1.6.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jboss.logmanager</groupId>
+          <artifactId>jboss-logmanager</artifactId>
+          <version>2.0.11.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.jgroups</groupId>
           <artifactId>jgroups</artifactId>
           <version>5.5.7.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mongodb</groupId>
+          <artifactId>mongodb-driver-sync</artifactId>
+          <version>5.15.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -621,6 +775,18 @@
           <artifactId>zt-exec</artifactId>
           <version>1.13.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>redis.clients</groupId>
+          <artifactId>jedis</artifactId>
+          <version>8.0.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>com.google.code.gson</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -19,6 +19,7 @@ import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
 import dev.ambit.libraries.trial.Flaky;
 import dev.ambit.libraries.trial.OwnWork;
+import dev.ambit.libraries.trial.Peers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

@@ -19,6 +19,7 @@ import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
 import dev.ambit.libraries.trial.OwnWork;
+import dev.ambit.libraries.trial.Peers;
 import dev.ambit.testing.Jdk;
 import io.undertow.Handlers;
 import io.undertow.Undertow;

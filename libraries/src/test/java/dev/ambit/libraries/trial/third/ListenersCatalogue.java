@@ -22,6 +22,7 @@ import dev.ambit.libraries.Loopback;
 import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
+import dev.ambit.libraries.trial.Peers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

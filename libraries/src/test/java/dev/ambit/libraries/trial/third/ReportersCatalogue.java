@@ -16,6 +16,7 @@ import dev.ambit.libraries.Loopback;
 import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
+import dev.ambit.libraries.trial.Peers;
 import io.sentry.Sentry;
 import java.io.IOException;
 import java.net.DatagramSocket;

@@ -8,6 +8,7 @@ import dev.ambit.libraries.Loopback;
 import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
+import dev.ambit.libraries.trial.Peers;
 import dev.ambit.libraries.trial.Scratch;
 import io.methvin.watcher.DirectoryChangeEvent;
 import io.methvin.watcher.DirectoryWatcher;

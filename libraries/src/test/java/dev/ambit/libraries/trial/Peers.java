@@ -1,4 +1,4 @@
-package dev.ambit.libraries.trial.third;
+package dev.ambit.libraries.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,36 +19,36 @@ import java.net.Socket;
 import java.util.concurrent.Executors;
 
 /** The far ends, on 127.0.0.1, of the clients on trial. Start them outside any operation. */
-final class Peers {
-  static final int PATIENCE_MILLIS = (int) Waits.PATIENCE.toMillis();
+public final class Peers {
+  public static final int PATIENCE_MILLIS = (int) Waits.PATIENCE.toMillis();
 
   private Peers() {}
 
-  static ServerSocket listener() throws IOException {
+  public static ServerSocket listener() throws IOException {
     ServerSocket listener = new ServerSocket(0, 0, Loopback.anyPort().getAddress());
     listener.setSoTimeout(PATIENCE_MILLIS);
     return listener;
   }
 
   /** For a server that cannot tell which port the system chose. */
-  static InetSocketAddress freeAddress() throws IOException {
+  public static InetSocketAddress freeAddress() throws IOException {
     try (ServerSocket listener = listener()) {
       return (InetSocketAddress) listener.getLocalSocketAddress();
     }
   }
 
-  static DatagramSocket datagrams(Stage stage) throws IOException {
+  public static DatagramSocket datagrams(Stage stage) throws IOException {
     return stage.closing(new DatagramSocket(Loopback.anyPort()));
   }
 
-  static DatagramPacket receive(DatagramSocket socket) throws IOException {
+  public static DatagramPacket receive(DatagramSocket socket) throws IOException {
     DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
     socket.receive(packet);
     return packet;
   }
 
   /** Returns the host and port of a new HTTP server. */
-  static String http(Stage stage, HttpHandler handler) throws IOException {
+  public static String http(Stage stage, HttpHandler handler) throws IOException {
     HttpServer server = HttpServer.create(Loopback.anyPort(), 0);
     server.createContext("/", handler);
     server.start();
@@ -57,7 +57,7 @@ final class Peers {
   }
 
   /** Returns the host and port of an HTTP server that accepts every upload. */
-  static String collector(Stage stage) throws IOException {
+  public static String collector(Stage stage) throws IOException {
     return http(
         stage,
         exchange -> {
@@ -70,7 +70,7 @@ final class Peers {
   }
 
   /** Returns the address of a memcached that has no entries, and serves one connection. */
-  static InetSocketAddress memcached(Stage stage) throws IOException {
+  public static InetSocketAddress memcached(Stage stage) throws IOException {
     ServerSocket listener = stage.closing(listener());
     serve(
         stage,
@@ -87,7 +87,7 @@ final class Peers {
   }
 
   /** Returns the address of a name server whose answers have no records. */
-  static InetSocketAddress nameServer(Stage stage) throws IOException {
+  public static InetSocketAddress nameServer(Stage stage) throws IOException {
     DatagramSocket socket = datagrams(stage);
     serve(
         stage,

@@ -1,0 +1,5 @@
+/** The fourth set of the trial's libraries. No two sets share a library. */
+@NullMarked
+package dev.ambit.libraries.trial.fourth;
+
+import org.jspecify.annotations.NullMarked;
