@@ -48,6 +48,8 @@ public final class Interruption {
       Interruption newest = cell.interruption;
       for (Interruption sent = newest; sent != null; sent = sent.older) {
         if (sent.ticket == ticket) {
+          // The first sender may have missed a return to the task's frame, which has no fence.
+          sent.raiseIfExposed();
           return;
         }
       }
