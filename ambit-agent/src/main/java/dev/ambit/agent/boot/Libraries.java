@@ -32,6 +32,9 @@ final class Libraries {
   private void serversAndClients() {
     String tomcat = "org/apache/tomcat/util/";
     add("Tomcat", "tomcat/TomcatHooks", tomcat + "threads/", tomcat + "net/", "org/apache/coyote/");
+    add("Tomcat's servlets", "tomcat-servlets.rules", "org/apache/catalina/core/StandardWrapper");
+    add("Undertow's servlets", "undertow-servlets.rules", "io/undertow/servlet/core/Managed");
+    add("Jasper", "jasper.rules", "org/apache/jasper/servlet/JspServletWrapper");
     String jetty = "org/eclipse/jetty/";
     add(
         "Jetty",

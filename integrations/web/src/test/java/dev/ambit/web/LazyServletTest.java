@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -71,7 +70,6 @@ class LazyServletTest {
         .endsWith("service in GET /forward");
   }
 
-  @Disabled("The agent does not yet run a servlet's init in the root")
   @ParameterizedTest
   @MethodSource("dev.ambit.web.OnEachContainer#containers")
   void isInitialisedInTheRootForAContextsDispatcherUnderTheAgent(String container)

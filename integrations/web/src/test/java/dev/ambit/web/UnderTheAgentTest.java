@@ -27,6 +27,8 @@ class UnderTheAgentTest {
         ScopeFilterTest.class,
         AbandonedRequestCases.class,
         ServletInputTest.class,
+        LazyServletTest.class,
+        JspCases.class,
         DifferentialCases.class,
         RequestInputTest.class,
         NettyGuideTest.class);

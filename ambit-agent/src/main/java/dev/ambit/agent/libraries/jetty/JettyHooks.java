@@ -93,6 +93,11 @@ public final class JettyHooks extends Table {
       inJarOf(JETTY + servlets + "ServletHolder", JETTY + servlets + "ServletChannelState")
           .shared("scheduleDispatch");
     }
+    // A lazy servlet serves everyone, whichever request's dispatch first reaches it.
+    for (String edition : List.of("ee8", "ee9", "ee10", "ee11")) {
+      String servlets = JETTY + edition + "/servlet/";
+      inJarOf(servlets + "ServletHandler", servlets + "ServletHolder").shared("initServlet");
+    }
     for (String servlets : List.of("ee8/nested/", "ee9/nested/")) {
       inJarOf(JETTY + servlets + "ContextHandler", JETTY + servlets + "HttpChannelState")
           .shared("scheduleDispatch");
