@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.Operation;
 import dev.ambit.Scope;
+import dev.ambit.testing.Gc;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -180,6 +182,53 @@ class BeanCases {
     assertThat(events)
         .containsExactly(
             "made connection", "destroyed connection", "made connection", "destroyed connection");
+  }
+
+  @Test
+  void beansAreNotDestroyedUnderAnInnerOperationThatUsesThem() throws Exception {
+    List.of("first", "second", "third").forEach(name -> requestBean(name, () -> disposable(name)));
+    List<Object> seen = new ArrayList<>();
+    CompletableFuture<Operation> request = new CompletableFuture<>();
+
+    try (Operation followUp =
+        serve(
+            new MockHttpServletRequest(),
+            () -> {
+              request.complete(Operation.getCurrent().orElseThrow());
+              context.getBean("first");
+              Operation inner = Operation.start("follow-up");
+              seen.add(inner.call(() -> context.getBean("second")));
+              return inner;
+            })) {
+      assertThat(request.join().whenEnded().toCompletableFuture()).isDone();
+      assertThat(followUp.call(() -> context.getBean("second"))).isIn(seen);
+      followUp.call(() -> context.getBean("third"));
+      assertThat(events).containsExactly("made first", "made second", "made third");
+    }
+
+    assertThat(events)
+        .hasSize(6)
+        .endsWith("destroyed third", "destroyed second", "destroyed first");
+  }
+
+  @Test
+  void aJobThatStartsItsOwnNextRunKeepsNeitherItsFirstRunNorOldBeans() {
+    requestBean("connection", () -> disposable("connection"));
+    Operation run = Operation.start("run");
+    run.run(OperationBeans::shareWithNestedOperations);
+    WeakReference<Operation> first = new WeakReference<>(run);
+
+    for (int i = 0; i < 10; i++) {
+      Operation next = run.call(() -> Operation.start("run"));
+      next.run(() -> context.getBean("connection"));
+      run.close();
+      run = next;
+    }
+
+    assertThat(events).filteredOn("made connection"::equals).hasSize(10);
+    assertThat(events).filteredOn("destroyed connection"::equals).hasSize(9);
+    Gc.awaitCollected(first);
+    run.close();
   }
 
   @Test
