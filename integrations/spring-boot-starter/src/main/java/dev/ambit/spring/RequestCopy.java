@@ -53,7 +53,7 @@ final class RequestCopy {
           answer("getHeaders", (copy, name) -> copy.headers(name[0])),
           answer("getHeaderNames", (copy, none) -> names(copy.input().headers())),
           answer("getParameter", (copy, name) -> copy.parameter((String) name[0])),
-          answer("getParameterValues", (copy, name) -> copy.parameters().get(name[0])),
+          answer("getParameterValues", (copy, name) -> copy.values((String) name[0])),
           answer("getParameterNames", (copy, none) -> names(copy.input().merged())),
           answer("getParameterMap", (copy, none) -> copy.parameters()),
           answer("getCookies", (copy, none) -> copy.cookies.get()),
@@ -175,7 +175,22 @@ final class RequestCopy {
   }
 
   private @Nullable String parameter(String name) {
-    return input().merged(name).orElse(null);
+    String[] values = values(name);
+    return values == null || values.length == 0 ? null : values[0];
+  }
+
+  /** A form that nobody parsed is gone. The query still answers for the names that it has. */
+  private String @Nullable [] values(String name) {
+    List<String> values;
+    try {
+      values = input().merged().get(name);
+    } catch (IllegalStateException noForm) {
+      values = input().query().get(name);
+      if (values == null) {
+        throw noForm;
+      }
+    }
+    return values == null ? null : values.toArray(String[]::new);
   }
 
   private Map<String, String[]> parameters() {

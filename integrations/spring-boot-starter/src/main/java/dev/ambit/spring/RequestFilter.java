@@ -2,8 +2,6 @@ package dev.ambit.spring;
 
 import dev.ambit.Scope;
 import dev.ambit.web.ScopeFilter;
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -73,46 +71,7 @@ final class RequestFilter implements Filter {
       chain.doFilter(http, response);
     } finally {
       dispatch.returned();
-      if (!lease.awaitsCompletion) {
-        releaseWhenComplete(lease, RequestLease.unwrap(request));
-      }
-    }
-  }
-
-  private static void releaseWhenComplete(RequestLease lease, ServletRequest request) {
-    try {
-      if (request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new Release(lease));
-        lease.awaitsCompletion = true;
-      }
-    } catch (IllegalStateException justDispatchedOrCompleted) {
-      // Another thread has just ended the asynchronous cycle, so there is nothing to wait for.
-    } finally {
-      if (!lease.awaitsCompletion) {
-        lease.release();
-      }
-    }
-  }
-
-  private record Release(RequestLease lease) implements AsyncListener {
-    @Override
-    public void onComplete(AsyncEvent event) {
-      lease.release();
-    }
-
-    /** A new cycle drops its predecessor's listeners. */
-    @Override
-    public void onStartAsync(AsyncEvent event) {
-      event.getAsyncContext().addListener(this);
-    }
-
-    @Override
-    public void onTimeout(AsyncEvent event) {}
-
-    /** If the dispatch that started async mode throws, Tomcat 10 never calls onComplete. */
-    @Override
-    public void onError(AsyncEvent event) {
-      lease.release();
+      lease.releaseWhenComplete();
     }
   }
 }

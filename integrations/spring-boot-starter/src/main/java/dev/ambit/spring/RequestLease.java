@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ambit.Operation;
 import dev.ambit.Scope.CallableOp;
+import dev.ambit.web.RequestWatch;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,11 +21,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Spring's holders contain objects that read the request whenever they are asked: its
  * attributes, its locale, the security context in its session. Once the response is complete the
  * container gives that request to another client. So other threads read it only under this lock and
- * only until the release, which takes the same lock. Nothing is copied before then.
+ * only until the release, which takes the same lock.
  *
  * <p>The release makes one {@link RequestCopy}, from beneath the application's wrappers. A later
  * call still goes through those wrappers, with the copy put under them for the time of the call. So
  * a header that a filter hid stays hidden, and no wrapper is asked what nobody wants to know.
+ *
+ * <p>Tomcat can recycle an asynchronous request with no warning. So such a request has a spare
+ * copy, made as its dispatch returns, and a call counts only if the request is still this client's
+ * both before and after it.
  */
 final class RequestLease {
   final Operation operation = Operation.getCurrent().orElseThrow();
@@ -40,8 +45,13 @@ final class RequestLease {
   /** Null until the release. */
   private @Nullable Supplier<RequestCopy> copy;
 
-  /** Whether a listener will release this when the asynchronous request completes. */
-  volatile boolean awaitsCompletion;
+  /** Both null unless the request became asynchronous. */
+  private @Nullable RequestWatch watch;
+
+  private @Nullable Supplier<RequestCopy> spare;
+
+  /** Whether the watch has yet to release this. */
+  private boolean awaitsCompletion;
 
   /** What the application's wrappers wrap. */
   private final class Base extends HttpServletRequestWrapper {
@@ -88,10 +98,40 @@ final class RequestLease {
       CallableOp<T, X> whileLeased, CallableOp<T, X> afterwards) throws X {
     lock.lock();
     try {
-      return copy == null ? whileLeased.call() : afterwards.call();
+      if (copy == null && !releaseIfRecycled()) {
+        try {
+          T result = whileLeased.call();
+          if (!releaseIfRecycled()) {
+            return result;
+          }
+        } catch (RuntimeException failure) {
+          if (!releaseIfRecycled()) {
+            throw failure;
+          }
+        }
+      }
+      return afterwards.call();
     } finally {
       lock.unlock();
     }
+  }
+
+  private boolean isRecycled() {
+    return watch != null && watch.isRecycled();
+  }
+
+  private boolean releaseIfRecycled() {
+    if (!isRecycled()) {
+      return false;
+    }
+    if (copy == null) {
+      copy = spare;
+      for (Kept<?> value : kept.values()) {
+        value.turnToTheCopy();
+      }
+      kept.clear();
+    }
+    return true;
   }
 
   /** Runs a body that calls the application's wrappers, and gives those the copy if it is due. */
@@ -151,12 +191,38 @@ final class RequestLease {
     }
   }
 
+  /** Hears that a dispatch has returned, and ends the lease unless the request goes on. */
+  void releaseWhenComplete() {
+    lock.lock();
+    try {
+      if (copy == null && containers.isAsyncStarted()) {
+        spare = copyNow();
+        awaitsCompletion = true;
+        if (watch == null) {
+          watchTheRequest();
+        }
+      } else if (!awaitsCompletion) {
+        release();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void watchTheRequest() {
+    try {
+      watch = RequestWatch.start(base, this::release);
+    } catch (IllegalStateException over) {
+      release();
+    }
+  }
+
   /** Ends the lease, before the container can recycle the request. Later calls do nothing. */
-  void release() {
+  private void release() {
     lock.lock();
     try {
       awaitsCompletion = false;
-      if (copy == null) {
+      if (copy == null && !releaseIfRecycled()) {
         freezeAndCopy();
       }
     } finally {
@@ -172,8 +238,13 @@ final class RequestLease {
       }
     } finally {
       kept.clear();
-      copy = RequestCopy.now(() -> new RequestCopy(base, operation));
+      Supplier<RequestCopy> latest = copyNow();
+      copy = isRecycled() ? spare : latest;
     }
+  }
+
+  private Supplier<RequestCopy> copyNow() {
+    return RequestCopy.now(() -> new RequestCopy(base, operation));
   }
 
   private final class Kept<T extends @Nullable Object> implements Supplier<T> {
@@ -192,6 +263,11 @@ final class RequestLease {
 
     void freeze() {
       read = RequestCopy.now(read);
+    }
+
+    void turnToTheCopy() {
+      Supplier<T> source = read;
+      read = () -> RequestLease.this.<T, RuntimeException>read(source::get);
     }
   }
 }

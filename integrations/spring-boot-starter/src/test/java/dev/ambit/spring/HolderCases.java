@@ -137,6 +137,22 @@ class HolderCases {
   }
 
   @Test
+  void theQueryOutlivesAFormThatNobodyParsed() throws Exception {
+    request.setMethod("POST");
+    request.setContentType("application/x-www-form-urlencoded");
+    request.setParameter("field", "sent");
+    HttpServletRequest late = serve(request, () -> later(() -> attributes().getRequest())).call();
+    recycle();
+
+    assertThat(late.getParameter("q")).isEqualTo("ada");
+    assertThat(late.getParameterValues("q")).containsExactly("ada");
+    assertThatIllegalStateException()
+        .as("a field that was sent must not seem absent")
+        .isThrownBy(() -> late.getParameter("field"))
+        .withMessageContaining("before handing work off");
+  }
+
+  @Test
   void anAsynchronousRequestThatFailsIsProtectedThoughItNeverCompletes() throws Exception {
     request.setAsyncSupported(true);
     Callable<String> address =

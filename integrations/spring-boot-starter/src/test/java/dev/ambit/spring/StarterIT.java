@@ -27,6 +27,7 @@ class StarterIT {
         Jvm.on(Jdk.current()).withAgent(),
         AbandonedRequestCases.class,
         BeanCases.class,
+        ContainerCases.class,
         HolderCases.class,
         JobCases.class,
         ReactiveErrorCases.class,

@@ -12,9 +12,11 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,9 @@ final class Exchange {
   private volatile @Nullable Throwable thrown;
 
   private volatile @Nullable Detour detour;
+
+  /** The actions of each {@link RequestWatch}. Replaced under this object's lock. */
+  private volatile List<Runnable> watchers = List.of();
 
   /** How far the latest async cycle has come. */
   private enum Cycle {
@@ -142,6 +147,24 @@ final class Exchange {
     } else {
       known.runOutermost(request, response, chain, false);
     }
+  }
+
+  static @Nullable Exchange of(HttpServletRequest request) {
+    return OPEN.get(Wrappers.innermost(request));
+  }
+
+  void addWatcher(Runnable action) {
+    synchronized (this) {
+      watchers = Stream.concat(watchers.stream(), Stream.of(action)).toList();
+    }
+    if (work.isFinished()) {
+      action.run();
+    }
+  }
+
+  /** Says that the container may now recycle the request. */
+  void tellWatchers() {
+    watchers.forEach(Runnable::run);
   }
 
   private static boolean isInAnOpenExchange() {
@@ -316,6 +339,7 @@ final class Exchange {
 
   private void letGo() {
     OPEN.remove(request, this);
+    tellWatchers();
     if (abandonment != null) {
       abandonment.stopWatching();
     }
@@ -416,6 +440,7 @@ final class Exchange {
     // Right after an async dispatch, Tomcat completes first and only then deals with an error.
     boolean early = cycle != Cycle.COMPLETED && latestDispatch == DispatcherType.ASYNC;
     cycle = Cycle.COMPLETED;
+    tellWatchers();
     if (dispatching || endIsAnnounced) {
       return;
     }

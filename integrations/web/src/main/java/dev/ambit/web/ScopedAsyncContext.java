@@ -181,6 +181,8 @@ final class ScopedAsyncContext implements AsyncContext {
           () -> {
             exchange.cycleSettled();
             exchange.failed(event.getThrowable());
+            // If the dispatch that started async mode throws, Tomcat 10 never calls onComplete.
+            exchange.tellWatchers();
           });
     }
 

@@ -1,0 +1,197 @@
+package dev.ambit.spring;
+
+import static dev.ambit.spring.Requests.later;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.ambit.Operation;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import org.apache.catalina.core.StandardContext;
+import org.apache.catalina.startup.Tomcat;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+import org.springframework.web.filter.RequestContextFilter;
+
+/** Plain async servlets behind the starter's filter, where real containers have their own ways. */
+class ContainerCases {
+  private record Visit(Operation operation, Callable<HttpServletRequest> late) {
+    HttpServletRequest afterTheEnd() throws Exception {
+      operation.whenEnded().toCompletableFuture().get(60, SECONDS);
+      return late.call();
+    }
+  }
+
+  private interface Handler {
+    void handle(HttpServletRequest request) throws IOException;
+  }
+
+  private final BlockingQueue<Visit> visits = new LinkedBlockingQueue<>();
+
+  private void setUp(ServletContext context, boolean withStarter, Handler handler) {
+    if (withStarter) {
+      add(context, new RequestFilter());
+    }
+    add(context, new RequestContextFilter());
+    HttpServlet servlet =
+        new HttpServlet() {
+          @Override
+          protected void service(HttpServletRequest request, HttpServletResponse response)
+              throws IOException {
+            Operation.getCurrent()
+                .ifPresent(it -> visits.add(new Visit(it, later(ContainerCases::request))));
+            handler.handle(request);
+          }
+        };
+    var registration = context.addServlet("servlet", servlet);
+    registration.setAsyncSupported(true);
+    registration.addMapping("/*");
+  }
+
+  private static void add(ServletContext context, Filter filter) {
+    var registration = context.addFilter(filter.getClass().getName(), filter);
+    registration.setAsyncSupported(true);
+    registration.addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), true, "/*");
+  }
+
+  private static HttpServletRequest request() {
+    return ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes())
+        .getRequest();
+  }
+
+  private static Socket send(int port, String text) throws IOException {
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
+    socket.setSoTimeout(60_000);
+    socket.getOutputStream().write(text.getBytes(UTF_8));
+    return socket;
+  }
+
+  /** Returns the status line of one request, which is for /ada. */
+  private String onJetty(boolean withStarter, Handler handler) throws Exception {
+    Server server = new Server();
+    ServerConnector connector = new ServerConnector(server, 1, 1);
+    connector.setHost("127.0.0.1");
+    server.addConnector(connector);
+    ServletContextHandler context = new ServletContextHandler();
+    context.addServletContainerInitializer(
+        (classes, started) -> setUp(started, withStarter, handler));
+    server.setHandler(context);
+    server.start();
+    try (Socket client = send(connector.getLocalPort(), "GET /ada HTTP/1.0\r\n\r\n")) {
+      return new String(client.getInputStream().readAllBytes(), UTF_8).lines().findFirst().get();
+    } finally {
+      server.stop();
+    }
+  }
+
+  /** Jetty answers at once if there is any listener, and otherwise lets the cycle go on. */
+  @Test
+  void jettyTreatsAnExceptionAfterStartAsyncAsItDoesWithoutTheStarter() throws Exception {
+    Handler failing =
+        request -> {
+          AsyncContext cycle = request.startAsync();
+          cycle.start(cycle::complete);
+          throw new IOException("after startAsync");
+        };
+
+    assertThat(onJetty(true, failing)).isEqualTo(onJetty(false, failing)).contains("200");
+  }
+
+  @Test
+  void onJettyTheCopyIsOfTheCompletedRequest() throws Exception {
+    onJetty(
+        true,
+        request -> {
+          AsyncContext cycle = request.startAsync();
+          cycle.start(
+              () -> {
+                request.setAttribute("result", "done");
+                cycle.complete();
+              });
+        });
+    HttpServletRequest late = visits.take().afterTheEnd();
+
+    assertThat(late.getRequestURI()).isEqualTo("/ada");
+    assertThat(late.getAttribute("result")).isEqualTo("done");
+    assertThatIllegalStateException()
+        .isThrownBy(late::getProtocol)
+        .withMessageContaining("before the work is handed off");
+  }
+
+  @Test
+  void aRequestThatTomcatDropsIsAnsweredFromACopy(@TempDir Path home) throws Exception {
+    Semaphore reading = new Semaphore(0);
+    Tomcat tomcat = new Tomcat();
+    tomcat.setBaseDir(home.toString());
+    tomcat.setPort(0);
+    tomcat.getConnector().setProperty("address", "127.0.0.1");
+    tomcat.getConnector().setDiscardFacades(false);
+    StandardContext context = (StandardContext) tomcat.addContext("", null);
+    context.setUnloadDelay(0);
+    context.addServletContainerInitializer(
+        (classes, started) -> setUp(started, true, request -> upload(request, reading)), null);
+    tomcat.start();
+    try {
+      // Tomcat drops most such requests, and completes the others.
+      for (int i = 0; i < 5; i++) {
+        String head = "POST /" + i + " HTTP/1.1\r\nHost: shop\r\nContent-Length: 99\r\n\r\n";
+        try (Socket client = send(tomcat.getConnector().getLocalPort(), head + "part")) {
+          assertThat(reading.tryAcquire(60, SECONDS)).isTrue();
+          client.setSoLinger(true, 0);
+        }
+      }
+      for (int i = 0; i < 5; i++) {
+        HttpServletRequest late = visits.take().afterTheEnd();
+        assertThat(late.getRequestURI()).isEqualTo("/" + i);
+        assertThat(late.getHeader("Host")).isEqualTo("shop");
+      }
+    } finally {
+      tomcat.stop();
+      tomcat.destroy();
+    }
+  }
+
+  private static void upload(HttpServletRequest request, Semaphore reading) throws IOException {
+    request.startAsync();
+    ServletInputStream body = request.getInputStream();
+    body.setReadListener(
+        new ReadListener() {
+          @Override
+          public void onDataAvailable() throws IOException {
+            while (body.isReady() && body.read() >= 0) {
+              // The rest never comes.
+            }
+            reading.release();
+          }
+
+          @Override
+          public void onAllDataRead() {}
+
+          @Override
+          public void onError(Throwable failure) {}
+        });
+  }
+}
