@@ -17,6 +17,7 @@ import dev.ambit.agent.jdk.threads.ThreadHooks;
 import dev.ambit.agent.jdk.threads.ThreadSubclasses;
 import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.libraries.reactive.SubscriberWeaver;
+import dev.ambit.agent.libraries.spring.SecurityContextWeaver;
 import dev.ambit.agent.rules.Callback;
 import dev.ambit.agent.rules.CallbackClasses;
 import dev.ambit.agent.rules.Form;
@@ -76,6 +77,7 @@ public final class Startup {
               fibers,
               installer,
               new SubscriberWeaver(),
+              new SecurityContextWeaver(),
               new WorkerWeaver(),
               guard);
       Adoptions.connect(new AdoptionInstaller(installer));

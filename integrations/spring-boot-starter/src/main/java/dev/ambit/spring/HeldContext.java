@@ -46,8 +46,8 @@ final class HeldContext implements Supplier<SecurityContext> {
   }
 
   private void note(SecurityContext context, @Nullable Authentication user) {
-    // The agent reports each change of this class. Another's are seen only at the owner's next
-    // call.
+    // Another class may have more ways to change than the setter that the agent reports, so its
+    // moment stays open until that report or the owner's next call.
     if (context.getClass() == SecurityContextImpl.class) {
       moment = new Moment(user);
     }

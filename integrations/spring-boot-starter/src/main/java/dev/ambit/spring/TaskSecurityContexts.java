@@ -90,9 +90,9 @@ final class TaskSecurityContexts {
       if (receiver instanceof SecurityContext context) {
         PLAIN.changing(context, (Authentication) argument);
         INHERITED.changing(context, (Authentication) argument);
-      } else {
+      } else if (receiver instanceof SecurityContextHolderStrategy strategy) {
         // The storage cannot tell this context from a deferred one, so have it loaded now.
-        var unused = ((SecurityContextHolderStrategy) receiver).getContext();
+        var unused = strategy.getContext();
       }
     }
   }

@@ -190,22 +190,55 @@ class SecurityCases {
     oneThread.shutdown();
   }
 
+  private static final class Own implements SecurityContext {
+    private static final long serialVersionUID = 1;
+    private Authentication user;
+
+    @Override
+    public Authentication getAuthentication() {
+      return user;
+    }
+
+    @Override
+    public void setAuthentication(Authentication next) {
+      user = next;
+    }
+  }
+
+  /** Has the setter's signature, and is no context. */
+  private static final class Login {
+    void setAuthentication(Authentication user) {
+      Statics.setAuthentication(user);
+    }
+  }
+
+  private static final class Statics {
+    static void setAuthentication(Authentication user) {
+      SecurityContextHolder.getContext().setAuthentication(user);
+    }
+  }
+
+  @Test
+  void eachJobOfALoopThatKeepsAContextOfItsOwnClassHasItsOwnUser() {
+    List<Callable<String>> jobs = new ArrayList<>();
+    new Scope()
+        .run(
+            () -> {
+              SecurityContext kept = new Own();
+              SecurityContextHolder.setContext(kept);
+              for (String user : List.of("ada", "bo", "cy")) {
+                jobs.add(later(SecurityCases::user));
+                kept.setAuthentication(contextOf(user).getAuthentication());
+              }
+              new Login().setAuthentication(contextOf("di").getAuthentication());
+              jobs.add(later(SecurityCases::user));
+            });
+
+    assertThat(jobs).map(Callable::call).containsExactly("nobody", "ada", "bo", "di");
+  }
+
   @Test
   void aContextOfTheApplicationsOwnClassIsTheOwnersAndTasksGetItsUser() throws Exception {
-    class Own implements SecurityContext {
-      private static final long serialVersionUID = 1;
-      private Authentication user;
-
-      @Override
-      public Authentication getAuthentication() {
-        return user;
-      }
-
-      @Override
-      public void setAuthentication(Authentication next) {
-        user = next;
-      }
-    }
     new Scope()
         .call(
             () -> {
