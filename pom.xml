@@ -29,6 +29,7 @@
 
     <module>ambit-coroutines</module>
 
+    <module>test-crowd</module>
     <module>integrations/web</module>
 
     <module>integrations/guice</module>

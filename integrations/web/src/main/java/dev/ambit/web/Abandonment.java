@@ -1,7 +1,5 @@
 package dev.ambit.web;
 
-import dev.ambit.engine.Host;
-import dev.ambit.engine.operations.Shield;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +12,11 @@ import org.jspecify.annotations.Nullable;
  * stops then, because a client that has its whole answer may leave while the servlet carries on.
  */
 final class Abandonment {
-  static {
-    Host.link(Host.LINKAGE);
-  }
-
   private final Exchange exchange;
   private final Runnable check = this::check;
 
   /** Only the watchdog's thread touches it. */
   private @Nullable SocketChannel socket;
-
-  // For the container's thread that is in a dispatch now. Guarded by this.
-  private @Nullable Runnable interrupter;
-  private boolean interrupted;
 
   Abandonment(Exchange exchange) {
     this.exchange = exchange;
@@ -72,32 +62,7 @@ final class Abandonment {
   private void hungUp() {
     stopWatching();
     if (awaitsResponse()) {
-      abort();
-      synchronized (this) {
-        if (interrupter != null) {
-          interrupted = true;
-          interrupter.run();
-        }
-      }
-    }
-  }
-
-  /** Runs a dispatch on the container's thread, which is in the request's scope. */
-  void runInterruptibly(RequestOperation.Callback<?> dispatch) throws Exception {
-    Runnable own = Shield.interrupterOfThisThread();
-    synchronized (this) {
-      interrupter = own;
-    }
-    try {
-      dispatch.run();
-    } finally {
-      synchronized (this) {
-        interrupter = null;
-        if (interrupted) {
-          interrupted = false;
-          boolean unused = Thread.interrupted();
-        }
-      }
+      exchange.work.abandon();
     }
   }
 

@@ -218,7 +218,7 @@ final class Exchange {
             if (abandonment == null) {
               chain.doFilter(scopedRequest, scopedResponse);
             } else {
-              abandonment.runInterruptibly(() -> chain.doFilter(scopedRequest, scopedResponse));
+              work.runInterruptibly(() -> chain.doFilter(scopedRequest, scopedResponse));
             }
           });
     } catch (Throwable failure) {

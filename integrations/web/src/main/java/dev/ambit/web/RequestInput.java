@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a client sent: the method, URI, headers, query, form, cookies and uploaded files.
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
  * <p>{@link #getCurrent()} returns the current scope's, so any code that works for a request can
  * read it, on any thread, even after the response. A new scope starts with its creator's, at
  * constant cost. {@link ScopeFilter} fills it on a servlet container; another server uses {@link
- * #builder()} and {@link #setCurrent}.
+ * #builder()} or {@link #of}, and {@link #setCurrent}.
  *
  * <p>An instance is immutable and safe for any thread. Its maps and lists are unmodifiable, and a
  * name's values are in the order sent. No method takes or returns null.
@@ -79,6 +80,22 @@ public final class RequestInput {
    */
   public static void setCurrent(RequestInput input) {
     CURRENT.set(requireNonNull(input, "input"));
+  }
+
+  /** Returns input that asks a source for each part at its first use, and keeps a copy. */
+  public static RequestInput of(String method, String uri, Source source) {
+    requireNonNull(source, "source");
+    Supplier<Map<String, List<String>>> query = once(() -> Multimaps.copyOf(source.query()));
+    Supplier<Map<String, List<String>>> form = once(() -> Multimaps.copyOf(source.form()));
+    return new RequestInput(
+        method,
+        uri,
+        once(() -> Multimaps.ignoringCase(source.headers())),
+        query,
+        form,
+        once(() -> Multimaps.copyOf(source.cookies())),
+        once(() -> Multimaps.copyOf(source.files())),
+        once(() -> Multimaps.merge(query.get(), form.get())));
   }
 
   /** Returns a builder in which everything is empty. */
@@ -212,6 +229,44 @@ public final class RequestInput {
   private static Supplier<Map<String, List<String>>> headersOf(Map<String, List<String>> map) {
     Map<String, List<String>> copy = Multimaps.ignoringCase(map);
     return () -> copy;
+  }
+
+  /** Remembers a result. Racing threads make equal ones. */
+  static <T> Supplier<T> once(Supplier<T> source) {
+    return new Supplier<>() {
+      private volatile @Nullable T result;
+
+      @Override
+      public T get() {
+        T known = result;
+        if (known == null) {
+          known = source.get();
+          result = known;
+        }
+        return known;
+      }
+    };
+  }
+
+  /**
+   * A request whose parts are parsed only for code that asks. Any thread may call any method, even
+   * after the response. What one throws reaches that code, and it is then called again next time.
+   */
+  public interface Source {
+    /** Returns the headers. */
+    Map<String, List<String>> headers();
+
+    /** Returns the decoded query parameters. */
+    Map<String, List<String>> query();
+
+    /** Returns the cookies' values. */
+    Map<String, List<String>> cookies();
+
+    /** Returns the decoded form fields. */
+    Map<String, List<String>> form();
+
+    /** Returns the uploaded files. */
+    Map<String, List<Upload>> files();
   }
 
   /** Collects what a server has parsed. Each call adds values. One thread at a time may use it. */

@@ -1,8 +1,11 @@
 package dev.ambit.web;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ambit.Operation;
 import dev.ambit.Scope;
-import dev.ambit.Scope.CallableOp;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,14 +15,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request, many callbacks, one end: what any server's adapter needs, with no server's types.
+ * One request, many callbacks, one end: what an adapter for any server needs.
  *
- * <p>The adapter passes each of the server's calls into the application through {@link #call} or a
- * {@link Caller}, and calls {@link #finish} at every sign that the request is over; the first
- * counts. A callback that is running then holds the operation until it returns. For a server that
- * can drop a request without any sign, {@link #finishWhen} has the {@link Watchdog} ask.
+ * <p>The adapter {@linkplain #start starts} one for each request, passes each of the server's calls
+ * into the application through {@link #run}, and calls {@link #finish} at every sign that the
+ * request is over. It needs neither the agent nor a servlet container.
+ *
+ * <p>Any thread may use any method. No method takes or returns null.
  */
-final class RequestOperation {
+public final class RequestOperation {
   final Operation operation;
   final Scope scope;
 
@@ -32,7 +36,15 @@ final class RequestOperation {
 
   private volatile @Nullable Runnable watch;
 
-  interface Callback<X extends Exception> {
+  /** Has the task values that the latest callback left. Null until one has returned. */
+  private volatile @Nullable Consumer<Callback<?>> latest;
+
+  private final Interrupter interrupter = new Interrupter();
+
+  /** One of a server's calls into the application. */
+  @FunctionalInterface
+  public interface Callback<X extends Exception> {
+    /** Makes the call. */
     void run() throws X;
   }
 
@@ -49,37 +61,112 @@ final class RequestOperation {
     scope = operation.scope();
   }
 
-  /** Runs a callback in the scope. Whatever it throws, declared or not, passes through as it is. */
+  /**
+   * Starts a request's operation from the root, whatever scope the server's thread is in. It is not
+   * entered.
+   *
+   * @param name what warnings and diagnostics call the operation, so it should hold no secrets
+   */
+  public static RequestOperation start(String name) {
+    return new RequestOperation(name, () -> {});
+  }
+
+  /**
+   * Returns how long a call to another server may take: the {@linkplain Operation#remaining() time
+   * left} to the current operation, of whatever kind. Empty if it has no deadline, if there is no
+   * operation, and in {@linkplain Operation#runShielded shielded} work.
+   */
+  public static Optional<Duration> timeForOutgoingCall() {
+    return Operation.getCurrent()
+        .flatMap(Operation::remaining)
+        .filter(left -> !Interrupter.isShielded());
+  }
+
+  /** Returns the operation. To close it, call {@link #finish}. */
+  public Operation operation() {
+    return operation;
+  }
+
+  /**
+   * Runs a callback in the request's scope, on the calling thread. It starts with the task values
+   * of the last callback to have returned or thrown, and the operation does not end while it runs.
+   * If the scope is already current, this is an ordinary call. Whatever the callback throws passes
+   * through unwrapped.
+   */
+  public <X extends Exception> void run(Callback<X> callback) throws X {
+    call(requireNonNull(callback, "callback"));
+  }
+
+  /**
+   * As {@link #run}, for a callback that may block and that {@link #abandon} may interrupt. The
+   * interrupt is taken back when it returns. Such callbacks must run one at a time.
+   */
+  public <X extends Exception> void runInterruptibly(Callback<X> callback) throws X {
+    requireNonNull(callback, "callback");
+    call(() -> interrupter.around(callback));
+  }
+
+  /**
+   * Says that nobody is left to answer. {@linkplain Operation#abort() Aborts} the operation, and
+   * interrupts a callback that is in {@link #runInterruptibly}, since it may be waiting for a task
+   * that will now never run. Does nothing after {@link #finish}, which must still be called.
+   */
+  public void abandon() {
+    if (!isFinished()) {
+      operation.abort();
+      interrupter.interrupt();
+    }
+  }
+
+  /** As {@link #run}, for a caller that cannot declare what the callback throws. */
   void call(Callback<?> callback) {
+    boolean nested = Scope.getCurrent() == scope;
+    Consumer<Callback<?>> previous = latest;
     begin();
     try {
-      CallableOp<Boolean, RuntimeException> body =
-          () -> {
-            runUnchecked(callback);
-            return true;
-          };
-      scope.call(body);
+      if (nested) {
+        scope.run(() -> runUnchecked(callback));
+      } else if (previous == null) {
+        scope.run(() -> runAndKeepValues(callback));
+      } else {
+        previous.accept(callback);
+      }
     } finally {
       running.decrementAndGet();
     }
   }
 
-  /** Returns a caller whose callbacks start with the task values of this moment. */
+  private void runAndKeepValues(Callback<?> callback) {
+    try {
+      runUnchecked(callback);
+    } finally {
+      latest = scope.bindConsumer(this::runAndKeepValues);
+    }
+  }
+
+  /** Returns a caller whose first callback starts with the task values of this moment. */
   Caller caller() {
     return new Caller();
   }
 
-  /** Runs the callbacks of one listener, as {@link #call} does. */
+  /** Runs the callbacks of one listener, each with the task values that the one before left. */
   final class Caller {
-    private final Consumer<Callback<?>> inScope =
-        scope.bindConsumer(RequestOperation::runUnchecked);
+    private volatile Consumer<Callback<?>> next = scope.bindConsumer(this::step);
 
     void call(Callback<?> callback) {
       begin();
       try {
-        inScope.accept(callback);
+        next.accept(callback);
       } finally {
         running.decrementAndGet();
+      }
+    }
+
+    private void step(Callback<?> callback) {
+      try {
+        runUnchecked(callback);
+      } finally {
+        next = scope.bindConsumer(this::step);
       }
     }
   }
@@ -127,10 +214,12 @@ final class RequestOperation {
   }
 
   /**
-   * Finishes once a test holds twice. Another thread runs it now and then, between callbacks. Only
-   * the first call counts, and calls must not race with each other.
+   * Finishes once a test holds twice running, for a server that can drop a request without a sign.
+   * One of Ambit's threads runs the test four times a second, between callbacks, so it must be
+   * quick and must not throw. Only the first call counts, and calls must not race with each other.
    */
-  void finishWhen(BooleanSupplier dropped) {
+  public void finishWhen(BooleanSupplier dropped) {
+    requireNonNull(dropped, "dropped");
     if (watch != null) {
       return;
     }
@@ -159,8 +248,11 @@ final class RequestOperation {
     return finished.get();
   }
 
-  /** Closes the operation, unless that was done before. */
-  void finish() {
+  /**
+   * Says that the request is over, and {@linkplain Operation#close() closes} the operation. Running
+   * callbacks and background work hold it until they are done. A second call does nothing.
+   */
+  public void finish() {
     if (finished.compareAndSet(false, true)) {
       try {
         Runnable check = watch;

@@ -1,5 +1,7 @@
 package dev.ambit.web;
 
+import static dev.ambit.web.RequestInput.once;
+
 import dev.ambit.Operation;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
@@ -176,22 +178,5 @@ final class ServletInput {
       }
     }
     return false;
-  }
-
-  /** Remembers a result. Racing threads make equal ones. */
-  private static <T> Supplier<T> once(Supplier<T> source) {
-    return new Supplier<>() {
-      private volatile @Nullable T result;
-
-      @Override
-      public T get() {
-        T known = result;
-        if (known == null) {
-          known = source.get();
-          result = known;
-        }
-        return known;
-      }
-    };
   }
 }

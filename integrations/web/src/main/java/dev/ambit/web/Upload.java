@@ -51,6 +51,21 @@ public final class Upload {
     return copyOf(operation, null, fileName, contentType, content);
   }
 
+  /**
+   * Keeps an upload that a server has put in a file until an operation ends, even if the file is
+   * moved or deleted. It opens the file now, and copies it only for the first reader. If the file
+   * cannot be read, {@link #open} says so.
+   *
+   * @param contentType null if the client named none
+   * @throws IllegalStateException if the operation has ended
+   */
+  public static Upload keep(
+      Operation operation, String fileName, @Nullable String contentType, long size, Path file) {
+    requireNonNull(operation, "operation");
+    Content content = new OpenUpload(operation, null, () -> Files.newInputStream(file));
+    return new Upload(fileName, contentType, size, content);
+  }
+
   static Upload copyOf(
       Operation operation,
       @Nullable Path directory,

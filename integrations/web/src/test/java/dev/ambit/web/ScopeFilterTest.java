@@ -484,6 +484,20 @@ class ScopeFilterTest extends OnEachContainer {
   }
 
   @Test
+  void carriesTaskValuesToTheNextDispatch() throws Exception {
+    TaskLocal<String> tag = new TaskLocal<>();
+    server.route("/b", (request, response) -> step(tag.get()));
+    routeFirstStep(
+        (request, response) -> {
+          request.startAsync().dispatch("/b");
+          tag.set("first dispatch");
+        });
+    get("/a");
+
+    assertThat(stepsAtEnd()).containsExactly("a", "first dispatch", "closed");
+  }
+
+  @Test
   void sharesTaskValuesWithTheTargetOfAnInclude() throws Exception {
     TaskLocal<String> tag = new TaskLocal<>();
     server.route("/b", (request, response) -> tag.set(tag.get() + " and target"));

@@ -31,6 +31,7 @@ class UnderTheAgentTest {
         JspCases.class,
         DifferentialCases.class,
         RequestInputTest.class,
+        RequestOperationTest.class,
         NettyGuideTest.class);
   }
 
