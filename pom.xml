@@ -31,6 +31,7 @@
 
     <module>test-crowd</module>
     <module>integrations/web</module>
+    <module>integrations/grpc</module>
 
     <module>integrations/guice</module>
 

@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ambit</groupId>
+        <artifactId>ambit-grpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ambit</groupId>
         <artifactId>ambit-guice</artifactId>
         <version>${project.version}</version>
       </dependency>

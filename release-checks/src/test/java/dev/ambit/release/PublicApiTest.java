@@ -30,6 +30,7 @@ class PublicApiTest {
         "ambit-core",
         "ambit-coroutines",
         "integrations/web",
+        "integrations/grpc",
         "integrations/guice",
         "integrations/junit",
         "integrations/slf4j",
