@@ -32,6 +32,7 @@
     <module>test-crowd</module>
     <module>integrations/web</module>
     <module>integrations/grpc</module>
+    <module>integrations/vertx</module>
 
     <module>integrations/guice</module>
 

@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ambit</groupId>
+        <artifactId>ambit-vertx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ambit</groupId>
         <artifactId>ambit-guice</artifactId>
         <version>${project.version}</version>
       </dependency>

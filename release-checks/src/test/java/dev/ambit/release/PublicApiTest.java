@@ -31,6 +31,7 @@ class PublicApiTest {
         "ambit-coroutines",
         "integrations/web",
         "integrations/grpc",
+        "integrations/vertx",
         "integrations/guice",
         "integrations/junit",
         "integrations/slf4j",

@@ -52,6 +52,8 @@ final class Libraries {
         netty + "util/HashedWheelTimer",
         netty + "channel/");
     add("Vert.x", "vertx/VertxHooks", "io/vertx/core/impl/", "io/vertx/core/eventbus/impl/");
+    add("Vert.x's HTTP", "vertx/VertxHttpHooks", "io/vertx/core/http/impl/");
+    add("Vert.x Web", "vertx-web.rules", "io/vertx/ext/web/impl/");
     add("gRPC", "grpc/GrpcHooks", "io/grpc/internal/", "io/grpc/SynchronizationContext");
     add("gRPC's Context", "grpc-context.rules", "io/grpc/ThreadLocalContextStorage");
     add("OkHttp", "okhttp/OkHttpHooks", "okhttp3/");
