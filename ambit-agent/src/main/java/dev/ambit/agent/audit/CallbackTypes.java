@@ -42,22 +42,22 @@ final class CallbackTypes {
   }
 
   private static boolean hasOneMethod(ClassFile file) {
-    Set<String> names = new HashSet<>();
-    addAbstractMethods(file, names);
-    return names.size() == 1;
+    Set<String> methods = new HashSet<>();
+    addAbstractMethods(file, methods);
+    return methods.size() == 1;
   }
 
-  private static void addAbstractMethods(ClassFile file, Set<String> names) {
+  private static void addAbstractMethods(ClassFile file, Set<String> methods) {
     for (Outline.Member method : Outline.of(file, false).methods) {
       if ((method.access() & Opcodes.ACC_ABSTRACT) != 0) {
-        names.add(method.signature().substring(0, method.signature().indexOf('(')));
+        methods.add(method.signature().substring(0, method.signature().indexOf(')')));
       }
     }
     for (String supertype : file.supertypes()) {
       ClassFile inherited =
           supertype.equals("java/lang/Object") ? null : ClassFile.read(file.loader, supertype);
       if (inherited != null) {
-        addAbstractMethods(inherited, names);
+        addAbstractMethods(inherited, methods);
       }
     }
   }
