@@ -29,11 +29,17 @@ final class HeldContext implements Supplier<SecurityContext> {
   /** Whether the owner has gone on with a successor. Only the owner's thread uses this. */
   private boolean succeeded;
 
+  /** The request's context before this one, if that was replaced before anything had loaded it. */
+  private volatile @Nullable HeldContext replaced;
+
   private record Moment(@Nullable Authentication user) {}
 
   /** Holds a context that is asked for only when some code needs it. */
-  HeldContext(Supplier<SecurityContext> source) {
+  HeldContext(Supplier<SecurityContext> source, @Nullable HeldContext before) {
     this.source = source;
+    if (requestsOwn && before != null && before.loaded == null && before.isCallers()) {
+      replaced = before;
+    }
     loader = dispatch == null ? this::load : dispatch.lease.keep(this, this::load);
   }
 
@@ -57,6 +63,7 @@ final class HeldContext implements Supplier<SecurityContext> {
   private SecurityContext load() {
     SecurityContext context = loaded;
     if (context == null) {
+      loadReplaced();
       context = source.get();
       note(context, context.getAuthentication());
       if (dispatch != null) {
@@ -64,6 +71,19 @@ final class HeldContext implements Supplier<SecurityContext> {
       }
     }
     return context;
+  }
+
+  /** A login next saves this context in the session, where earlier hand-offs would find it. */
+  private void loadReplaced() {
+    HeldContext before = replaced;
+    replaced = null;
+    try {
+      if (before != null) {
+        var unused = before.get();
+      }
+    } catch (RuntimeException failure) {
+      // Nobody has asked for that context. Work that does will meet the failure itself.
+    }
   }
 
   /** Returns the context itself. The owner asks the source each time, as Spring Security does. */

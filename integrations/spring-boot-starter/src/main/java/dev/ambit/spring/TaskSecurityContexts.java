@@ -73,7 +73,7 @@ final class TaskSecurityContexts {
     if (old != null && old.isCallers()) {
       old.fixMoment();
     }
-    current.set(context == null ? null : new HeldContext(context));
+    current.set(context == null ? null : new HeldContext(context, old));
   }
 
   private void changing(SecurityContext context, @Nullable Authentication user) {

@@ -287,6 +287,23 @@ class SecurityCases {
   }
 
   @Test
+  void aLoginDoesNotReachWorkThatWasHandedOffBeforeTheUserWasLoaded() throws Exception {
+    AtomicReference<SecurityContext> inSession = new AtomicReference<>(contextOf("guest"));
+    Callable<String> work =
+        serve(
+            new MockHttpServletRequest(),
+            () -> {
+              SecurityContextHolder.setDeferredContext(inSession::get);
+              Callable<String> handedOff = later(SecurityCases::user);
+              SecurityContextHolder.setContext(contextOf("admin"));
+              inSession.set(SecurityContextHolder.getContext());
+              return handedOff;
+            });
+
+    assertThat(work.call()).isEqualTo("guest");
+  }
+
+  @Test
   void aContextThatNobodyLoadedIsNotLoadedFromTheNextClientsSession() throws Exception {
     AtomicReference<SecurityContext> viaRequest = new AtomicReference<>(contextOf("ada"));
     Callable<String> work =
