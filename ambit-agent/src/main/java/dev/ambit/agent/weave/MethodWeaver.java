@@ -37,6 +37,9 @@ final class MethodWeaver extends LocalVariablesSorter {
   /** Where the method's {@code catch} blocks begin. */
   private final List<Label> catches = new ArrayList<>(0);
 
+  /** The variables that the hooks at the present call have used. */
+  private final List<Local> scratch = new ArrayList<>();
+
   private boolean catchBegins;
   private int calls;
   private int pendingConstructions;
@@ -173,6 +176,11 @@ final class MethodWeaver extends LocalVariablesSorter {
         emitter.call(instead.get(0).action(), produced);
       }
       runOnResult(after, produced);
+      if (!before.isEmpty()
+          ? isNumbered(before)
+          : isNumbered(instead.isEmpty() ? after : instead)) {
+        clearScratch();
+      }
     } else {
       super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
     }
@@ -222,6 +230,20 @@ final class MethodWeaver extends LocalVariablesSorter {
     return found;
   }
 
+  private static boolean isNumbered(List<Hook> found) {
+    return found.get(0).site().charAt(0) == '#';
+  }
+
+  /** A worker's loop never returns, so its variables would keep the last task that it ran. */
+  private void clearScratch() {
+    for (Local local : scratch) {
+      if (local.type().getSort() >= Type.ARRAY) {
+        mv.visitInsn(Opcodes.ACONST_NULL);
+        emitter.store(local);
+      }
+    }
+  }
+
   private boolean isThisCall(String site) {
     return site.charAt(0) == '#' && site.equals(Hook.nthCall(calls - 1));
   }
@@ -246,6 +268,7 @@ final class MethodWeaver extends LocalVariablesSorter {
   }
 
   private void spill(boolean hasReceiver, String receiverType, Type... arguments) {
+    scratch.clear();
     emitter.callArguments.clear();
     for (int i = arguments.length - 1; i >= 0; i--) {
       emitter.callArguments.add(0, popToScratch(arguments[i]));
@@ -265,6 +288,7 @@ final class MethodWeaver extends LocalVariablesSorter {
   private Local popToScratch(Type type) {
     Local local = new Local(newLocalMapping(type), type);
     emitter.store(local);
+    scratch.add(local);
     return local;
   }
 

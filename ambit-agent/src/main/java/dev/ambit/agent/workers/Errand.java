@@ -11,7 +11,6 @@ import java.lang.ref.WeakReference;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -161,7 +160,7 @@ public final class Errand extends WeakReference<Object> {
    * @param elapsed the time since the last audit
    * @param listed the contents of each queue that this audit has looked at
    */
-  boolean hasLapsed(long elapsed, Map<Object, Set<Object>> listed) {
+  boolean hasLapsed(long elapsed, IdentityHashMap<Object, Set<Object>> listed) {
     Object task = get();
     WeakReference<Object> known = keeper;
     Object place = known == null ? null : known.get();
@@ -179,7 +178,7 @@ public final class Errand extends WeakReference<Object> {
   }
 
   private static boolean isMissing(
-      Object task, @Nullable Object place, Map<Object, Set<Object>> listed) {
+      Object task, @Nullable Object place, IdentityHashMap<Object, Set<Object>> listed) {
     try {
       if (place instanceof ExecutorService service) {
         return service.isTerminated();
@@ -187,11 +186,11 @@ public final class Errand extends WeakReference<Object> {
       if (!(place instanceof Collection<?> queue)) {
         return place == null;
       }
-      Set<Object> contents = listed.get(queue);
+      Set<Object> contents = listed.get(place);
       if (contents == null) {
         contents = Collections.newSetFromMap(new IdentityHashMap<>());
         Collections.addAll(contents, queue.toArray());
-        listed.put(queue, contents);
+        listed.put(place, contents);
       }
       return !contents.contains(task);
     } catch (RuntimeException unsupported) {

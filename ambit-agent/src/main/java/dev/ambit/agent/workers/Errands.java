@@ -209,7 +209,7 @@ public final class Errands {
     if (!all.isEmpty()) {
       Waiting.AUDIT.set();
     }
-    Map<Object, Set<Object>> listed = new IdentityHashMap<>();
+    IdentityHashMap<Object, Set<Object>> listed = new IdentityHashMap<>();
     for (Errand errand : all) {
       if (errand.hasLapsed(AUDIT_NANOS, listed)) {
         drop(errand);

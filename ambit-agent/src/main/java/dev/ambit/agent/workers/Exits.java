@@ -47,6 +47,7 @@ final class Exits {
           "terminat",
           "open",
           "connected",
+          "subscribed",
           "started",
           "dispos",
           "destroy",

@@ -184,7 +184,9 @@ final class LoopFinder {
       awaitsWork |= waits && take.in().isLocked(take);
     }
     if (!body) {
-      return awaitsWork || exits.has(Test.STOP_FLAG) || (waits && exits.areStops());
+      return awaitsWork
+          || exits.has(Test.STOP_FLAG)
+          || ((waits || exits.has(Test.INTERRUPT)) && exits.areStops());
     }
     return awaitsWork
         || exits.areStops()

@@ -98,6 +98,8 @@ final class Survey {
   private final char[] buffer;
   private final Map<String, Method> methods = new HashMap<>();
 
+  private final Map<Sign, List<Method>> users = new HashMap<>();
+
   // By the index of the constant.
   private final @Nullable Sign[] signs;
   private final @Nullable Method[] own;
@@ -110,14 +112,20 @@ final class Survey {
     own = new Method[signs.length];
     readMethods();
     readConstants();
-    List<List<Method>> having = new ArrayList<>();
-    for (int i = 0; i < Sign.values().length; i++) {
-      having.add(new ArrayList<>());
-    }
     for (Method method : methods.values()) {
-      scan(method, having);
+      scan(method);
     }
-    choose(having);
+    choose();
+  }
+
+  /** Returns the methods that use a constant of some meaning. */
+  private List<Method> having(Sign sign) {
+    List<Method> found = users.get(sign);
+    if (found == null) {
+      found = new ArrayList<>();
+      users.put(sign, found);
+    }
+    return found;
   }
 
   private void readMethods() {
@@ -177,7 +185,7 @@ final class Survey {
     if (LifetimeSites.mayTell(name, reader.readUTF8(named + 2, buffer))) {
       return Sign.ALWAYS;
     }
-    if (Exits.isStopFlag(name)) {
+    if (Exits.isStopFlag(name) || name.equals("isInterrupted")) {
       return Sign.STOPS;
     }
     boolean mayStart = name.equals("start") || name.equals("<init>");
@@ -206,7 +214,7 @@ final class Survey {
     return kind == CallKind.SUBMIT ? Sign.HANDS_ON : kind == CallKind.RUN ? Sign.ALWAYS : null;
   }
 
-  private void scan(Method method, List<List<Method>> having) {
+  private void scan(Method method) {
     for (int at = method.start; at + 2 < method.end; at++) {
       int opcode = bytes[at] & 0xff;
       if (opcode >= Opcodes.GETSTATIC && opcode <= Opcodes.INVOKEDYNAMIC) {
@@ -218,7 +226,7 @@ final class Survey {
           callee.callers.add(method);
         }
         if (sign != null) {
-          having.get(sign.ordinal()).add(method);
+          having(sign).add(method);
         }
       } else if ((opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO) || opcode >= Opcodes.IFNULL) {
         int offset = bytes[at + 1] << 8 | (bytes[at + 2] & 0xff);
@@ -227,9 +235,9 @@ final class Survey {
     }
   }
 
-  private void choose(List<List<Method>> having) {
-    List<Method> handing = having.get(Sign.HANDS_ON.ordinal());
-    List<Method> making = having.get(Sign.MAKES_TASK.ordinal());
+  private void choose() {
+    List<Method> handing = having(Sign.HANDS_ON);
+    List<Method> making = having(Sign.MAKES_TASK);
     List<Method> entries = new ArrayList<>();
     List<Method> acceptors = new ArrayList<>();
     List<Method> looping = new ArrayList<>();
@@ -258,17 +266,17 @@ final class Survey {
         chosen.add(method);
       }
     }
-    List<Method> waiting = having.get(Sign.IN_LOOP.ordinal());
+    List<Method> waiting = having(Sign.IN_LOOP);
     chosen.addAll(spread(waiting, false));
     if (!waiting.isEmpty()) {
-      chosen.addAll(having.get(Sign.FEEDS.ordinal()));
+      chosen.addAll(having(Sign.FEEDS));
     }
-    for (Method method : having.get(Sign.STOPS.ordinal())) {
+    for (Method method : having(Sign.STOPS)) {
       if (method.loops) {
         chosen.add(method);
       }
     }
-    chosen.addAll(having.get(Sign.ALWAYS.ordinal()));
+    chosen.addAll(having(Sign.ALWAYS));
     if (!chosen.isEmpty()) {
       chosen.addAll(handing);
       chosen.addAll(making);

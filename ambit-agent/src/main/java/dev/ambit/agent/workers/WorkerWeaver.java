@@ -6,8 +6,8 @@ import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.Transformer;
 
 /**
- * Applies the general rules to each class that no table names, the JDK's aside. Most classes are
- * turned down by their constant pool, and what reads the others is not loaded until there is one.
+ * Applies the general rules to each class that no table names. Most classes are turned down by
+ * their constant pool, and what reads the others is not loaded until there is one.
  */
 public final class WorkerWeaver implements Rewriter {
   private static final Clue TAKES =
@@ -36,7 +36,8 @@ public final class WorkerWeaver implements Rewriter {
           "receive",
           "recv",
           "idle",
-          "acquire");
+          "acquire",
+          "isInterrupted");
   private static final Clue LIFETIMES =
       Clue.anyOf(
           "closeFuture",
@@ -62,7 +63,8 @@ public final class WorkerWeaver implements Rewriter {
 
   @Override
   public void rewrite(ClassFile file) {
-    if (ClassFile.isJdks(file.loader)) {
+    // The JDK's core and its HTTP client have tables. Its HTTP server is as any library.
+    if (file.loader == null || file.name.startsWith("jdk/internal/")) {
       return;
     }
     // A relocated Netty has no table to keep a channel's own work out of a writer's task.
