@@ -47,7 +47,6 @@ final class Exits {
           "terminat",
           "open",
           "connected",
-          "subscribed",
           "started",
           "dispos",
           "destroy",

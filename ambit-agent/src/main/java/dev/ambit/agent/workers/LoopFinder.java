@@ -141,7 +141,7 @@ final class LoopFinder {
       return;
     }
     if (works && !counted && serves(body, exits, kinds, calls, taking)) {
-      shape |= taking.isEmpty() ? SERVES : SUSPECT;
+      shape |= taking.isEmpty() || neverAsks(code, loop, taking, calls) ? SERVES : SUSPECT;
     }
     if (Shape.has(shape, SERVES)) {
       add(code, shape);
@@ -157,6 +157,22 @@ final class LoopFinder {
         }
       }
     }
+  }
+
+  /** Returns whether a loop can go round for ever without a take or a wait that would judge it. */
+  private static boolean neverAsks(Code code, BitSet loop, List<Call> taking, List<Call> calls) {
+    BitSet rest = (BitSet) loop.clone();
+    for (Call call : calls) {
+      if (call.kind().waits() || taking.contains(call)) {
+        if (call.in() != code) {
+          return false;
+        }
+        rest.clear(call.at());
+      }
+    }
+    BitSet head = new BitSet();
+    head.set(loop.nextSetBit(0));
+    return code.leadingTo(head, rest).intersects(head);
   }
 
   /** A task that only calls its owner until that says to stop has no evident end. */

@@ -38,7 +38,7 @@ public final class Shape {
 
   /** How the name of a flag that stops a service ends, whether it begins with a capital or not. */
   public static final List<String> STOP_FLAGS =
-      List.of("unning", "topped", "topped_", "topRequested", "hutdownRequested");
+      List.of("unning", "topped", "topped_", "topRequested", "hutdownRequested", "isSubscribed");
 
   private Shape() {}
 
