@@ -33,6 +33,7 @@
     <module>integrations/web</module>
     <module>integrations/grpc</module>
     <module>integrations/vertx</module>
+    <module>integrations/quarkus</module>
 
     <module>integrations/guice</module>
 
@@ -327,6 +328,13 @@
       <properties>
         <javadoc.classpath.mode>false</javadoc.classpath.mode>
       </properties>
+    </profile>
+    <profile>
+      <!-- Builds a Quarkus application to test ambit-quarkus, which is too slow for every build. -->
+      <id>quarkus</id>
+      <modules>
+        <module>samples/quarkus</module>
+      </modules>
     </profile>
     <profile>
       <!-- For the edit-and-run loop: no static analysis and no format check. -->

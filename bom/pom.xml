@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ambit</groupId>
+        <artifactId>ambit-quarkus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ambit</groupId>
         <artifactId>ambit-guice</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -32,6 +32,7 @@ class PublicApiTest {
         "integrations/web",
         "integrations/grpc",
         "integrations/vertx",
+        "integrations/quarkus",
         "integrations/guice",
         "integrations/junit",
         "integrations/slf4j",
