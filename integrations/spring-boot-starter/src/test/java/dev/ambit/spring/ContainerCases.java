@@ -10,7 +10,6 @@ import dev.ambit.Operation;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
-import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServlet;
@@ -20,7 +19,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -89,7 +90,7 @@ class ContainerCases {
     return socket;
   }
 
-  /** Returns the status line of one request, which is for /ada. */
+  /** Returns the response to one request, which is for /ada. */
   private String onJetty(boolean withStarter, Handler handler) throws Exception {
     Server server = new Server();
     ServerConnector connector = new ServerConnector(server, 1, 1);
@@ -101,7 +102,7 @@ class ContainerCases {
     server.setHandler(context);
     server.start();
     try (Socket client = send(connector.getLocalPort(), "GET /ada HTTP/1.0\r\n\r\n")) {
-      return new String(client.getInputStream().readAllBytes(), UTF_8).lines().findFirst().get();
+      return new String(client.getInputStream().readAllBytes(), UTF_8);
     } finally {
       server.stop();
     }
@@ -112,12 +113,13 @@ class ContainerCases {
   void jettyTreatsAnExceptionAfterStartAsyncAsItDoesWithoutTheStarter() throws Exception {
     Handler failing =
         request -> {
-          AsyncContext cycle = request.startAsync();
-          cycle.start(cycle::complete);
+          request.startAsync().setTimeout(100);
           throw new IOException("after startAsync");
         };
 
-    assertThat(onJetty(true, failing)).isEqualTo(onJetty(false, failing)).contains("200");
+    assertThat(List.of(onJetty(false, failing), onJetty(true, failing)))
+        .allSatisfy(
+            answer -> assertThat(answer).contains("timeout").doesNotContain("after startAsync"));
   }
 
   @Test
@@ -155,13 +157,16 @@ class ContainerCases {
         (classes, started) -> setUp(started, true, request -> upload(request, reading)), null);
     tomcat.start();
     try {
-      // Tomcat drops most such requests, and completes the others.
+      List<Socket> clients = new ArrayList<>();
       for (int i = 0; i < 5; i++) {
         String head = "POST /" + i + " HTTP/1.1\r\nHost: shop\r\nContent-Length: 99\r\n\r\n";
-        try (Socket client = send(tomcat.getConnector().getLocalPort(), head + "part")) {
-          assertThat(reading.tryAcquire(60, SECONDS)).isTrue();
-          client.setSoLinger(true, 0);
-        }
+        clients.add(send(tomcat.getConnector().getLocalPort(), head + "part"));
+        assertThat(reading.tryAcquire(60, SECONDS)).isTrue();
+      }
+      // Only now, as Tomcat can blame a reset on a later request. It drops most of these.
+      for (Socket client : clients) {
+        client.setSoLinger(true, 0);
+        client.close();
       }
       for (int i = 0; i < 5; i++) {
         HttpServletRequest late = visits.take().afterTheEnd();
@@ -175,23 +180,16 @@ class ContainerCases {
   }
 
   private static void upload(HttpServletRequest request, Semaphore reading) throws IOException {
-    request.startAsync();
+    AsyncContext cycle = request.startAsync();
     ServletInputStream body = request.getInputStream();
-    body.setReadListener(
-        new ReadListener() {
-          @Override
-          public void onDataAvailable() throws IOException {
-            while (body.isReady() && body.read() >= 0) {
-              // The rest never comes.
-            }
+    cycle.start(
+        () -> {
+          try {
             reading.release();
+            body.readAllBytes();
+          } catch (IOException reset) {
+            cycle.complete();
           }
-
-          @Override
-          public void onAllDataRead() {}
-
-          @Override
-          public void onError(Throwable failure) {}
         });
   }
 }
