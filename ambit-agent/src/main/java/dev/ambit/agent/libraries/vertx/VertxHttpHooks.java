@@ -16,7 +16,7 @@ public final class VertxHttpHooks extends Table {
     inJarOf("io/vertx/core/http/HttpClosedException", HTTP + "HttpEventHandler")
         .callback(0, "chunkHandler", "endHandler", "exceptionHandler");
     in(HTTP + "HttpClientRequestImpl")
-        .callback(0, "exceptionHandler", "drainHandler", "continueHandler");
+        .callback(0, "?exceptionHandler", "drainHandler", "continueHandler");
     in(HTTP + "HttpServerFileUploadImpl").callback(0, "handler", "endHandler", "exceptionHandler");
 
     for (String version : List.of("Http1x", "Http2", "http1/Http1")) {
