@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -165,8 +166,11 @@ public final class Errand extends WeakReference<Object> {
     WeakReference<Object> known = keeper;
     Object place = known == null ? null : known.get();
     age += settled ? elapsed : 0;
-    if (task == null || age <= elapsed) {
-      return task == null;
+    if (task == null || (task instanceof FutureTask<?> future && future.isCancelled())) {
+      return true;
+    }
+    if (age <= elapsed) {
+      return false;
     }
     if (!weak && !route.runs && (age > GRACE_NANOS || !isHolding())) {
       weak = true;

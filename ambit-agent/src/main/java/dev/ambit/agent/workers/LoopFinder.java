@@ -62,7 +62,7 @@ final class LoopFinder {
       inBody.addAll(graph.reachedFrom(entry.calls));
     }
     for (Code code : graph.methods()) {
-      if (code.returnsNothing() && !graph.acceptors.contains(code)) {
+      if (code.returnsNothing() && !graph.acceptors.contains(code) && !isGeneratorsBody(code)) {
         for (BitSet loop : code.loops()) {
           judge(code, loop);
         }
@@ -71,6 +71,10 @@ final class LoopFinder {
         }
       }
     }
+  }
+
+  private static boolean isGeneratorsBody(Code code) {
+    return code.method.desc.contains("Ldev/ambit/coroutines/Emitter;");
   }
 
   private void judgeRepeats(Code task) {

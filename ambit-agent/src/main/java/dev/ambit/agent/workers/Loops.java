@@ -19,13 +19,14 @@ public final class Loops {
 
   private Loops() {}
 
-  /** Returns what {@link #end} needs. Code that chose its scope is left in it. */
+  /** Returns what {@link #end} needs. A fiber, and code that chose its scope, are left in it. */
   public static @Nullable Object begin(String type, String method, int shape) {
     ThreadCell cell = ThreadCell.mine();
     Frame frame = cell.frame;
     boolean combines = Shape.has(shape, Shape.COMBINES);
     if (frame == null
         || frame.scope == ScopeState.ROOT
+        || cell.fiber != null
         || (frame instanceof EnteredFrame && !combines)) {
       return null;
     }

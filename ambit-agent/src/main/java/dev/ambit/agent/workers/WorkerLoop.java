@@ -14,6 +14,7 @@ import static dev.ambit.agent.workers.Shape.has;
 
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.frames.EnteredFrame;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.operations.OperationState;
 import java.util.ArrayList;
@@ -76,7 +77,9 @@ public final class WorkerLoop {
     Frame frame = cell.frame;
     return absence != null
         ? frame == null
-        : frame != null && System.identityHashCode(frame.scope) == scopeHash;
+        : frame != null
+            && System.identityHashCode(frame.scope) == scopeHash
+            && (combines() || !(frame instanceof EnteredFrame));
   }
 
   void taking(@Nullable Object queue, int call) {

@@ -16,7 +16,9 @@ import dev.ambit.testing.Gc;
 import java.lang.ref.WeakReference;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +54,19 @@ class GeneratorScopeCases extends Scopes {
   void controlAPlainLazySequenceRunsInItsConsumersScope() {
     Iterator<String> plain = a.call(() -> Stream.generate(this::where).iterator());
     assertThat(b.call(plain::next)).isEqualTo("B");
+  }
+
+  @Test
+  void aBodyThatLoopsOverASharedQueueIsNoSharedWorker() {
+    Queue<String> shared = new ConcurrentLinkedQueue<>(List.of("message"));
+    Generator<String> generator =
+        inA(
+            out -> {
+              while (shared.poll() != null) {
+                out.emit(where());
+              }
+            });
+    assertThat(b.call(generator::next)).isEqualTo("A");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.ambit.Operation;
 import dev.ambit.Scope;
 import dev.ambit.TaskLocal;
 import dev.ambit.conformance.harness.Waits;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -88,6 +89,28 @@ class SharedWorkerCases extends CoreFixture {
     assertThat(oracle.ask()).isSameAs(scope);
     assertThat(Diagnostics.sharedThreads()).doesNotContainKey(worker);
     assertThat(oracle.stopWasAnInterrupt()).isFalse();
+  }
+
+  @Test
+  void aLoopThatEntersItsOwnScopeAgainStaysInIt() {
+    BlockingQueue<String> shared = new LinkedBlockingQueue<>(List.of("message", "last"));
+    CompletableFuture<Scope> seen = new CompletableFuture<>();
+    Scope scope = new Scope();
+    Runnable loop =
+        () -> {
+          Scope inLoop = null;
+          try (Scope.Entry entry = scope.enter()) {
+            while (!shared.take().equals("last")) {
+              inLoop = Scope.getCurrent();
+            }
+          } catch (InterruptedException | IllegalStateException e) {
+            seen.completeExceptionally(e);
+          }
+          seen.complete(inLoop);
+        };
+    scope.run(() -> started(loop));
+
+    assertThat(Waits.await(seen)).isSameAs(scope);
   }
 
   @Test
