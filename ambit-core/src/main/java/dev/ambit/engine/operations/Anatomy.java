@@ -44,6 +44,7 @@ final class Anatomy {
           "com.zaxxer.hikari.",
           "io.grpc.",
           "io.netty.",
+          "io.quarkus.",
           "io.reactivex.",
           "io.smallrye.mutiny.",
           "io.undertow.",
@@ -56,6 +57,7 @@ final class Anatomy {
           "org.apache.pekko.",
           "org.apache.tomcat.",
           "org.eclipse.jetty.",
+          "org.jboss.resteasy.",
           "reactor.",
           "scala.concurrent.",
           "zio.");

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.ambit.Operation;
+import dev.ambit.web.RequestInput;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.RequestScoped;
@@ -16,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
 /** An endpoint that waits for a slow task, and an account of what became of it. */
 @Path("/slow")
@@ -42,6 +44,23 @@ public class Slow {
   @Inject
   Slow(Visit visit) {
     this.visit = visit;
+  }
+
+  /** Runs on the event loop, before the request waits for a worker. */
+  @ServerRequestFilter(preMatching = true)
+  void beforeQueueing() {
+    if (RequestInput.getCurrent().uri().equals("/slow/queued")) {
+      Operation operation = Operation.getCurrent().orElseThrow();
+      operation.onCancel(() -> EVENTS.add("cancelled"));
+      operation.closeAtEnd(() -> EVENTS.add("closed"));
+      visit.begin();
+    }
+  }
+
+  @GET
+  @Path("queued")
+  public String queued() {
+    return "";
   }
 
   @GET

@@ -18,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,14 @@ class QuarkusIT {
     URI aborting = launch(jvm, "quarkus-app");
     begin(aborting, "slow").close();
     assertThat(events(aborting)).containsExactlyInAnyOrder("aborted", "destroyed", "closed");
+
+    // Quarkus must also clean up after a request that was still waiting for the only worker.
+    try (Socket busy = begin(aborting, "slow")) {
+      begin(aborting, "slow/queued").close();
+      assertThat(text(aborting, "slow/event")).isEqualTo("cancelled");
+    }
+    assertThat(Stream.generate(() -> text(aborting, "slow/event")).limit(5))
+        .containsExactlyInAnyOrder("aborted", "destroyed", "closed", "destroyed", "closed");
   }
 
   @Test
