@@ -4,6 +4,7 @@ import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -129,6 +130,9 @@ class DeadlineTest extends CoreFixture {
     pending.forEach(Operation::close);
     pending.clear();
 
-    assertThat((usedHeap() - empty) / count).as("bytes left of each").isLessThan(16);
+    // The serial collector leaves some dead objects in place in three of four full collections.
+    assertThat(Gc.collectUntil(() -> (usedHeap() - empty) / count < 16, ofSeconds(30)))
+        .as("under 16 bytes are left of each")
+        .isTrue();
   }
 }
