@@ -38,7 +38,7 @@ class LibraryRowsTest {
           new Library("org/apache/hc/.*", "ApacheHttp"),
           new Library("org/apache/kafka/.*", "Kafka"),
           new Library("com/zaxxer/.*", "Hikari"),
-          new Library("reactor/.*", "Reactor.*"),
+          new Library("reactor/(?!.*/ThreadPerTask).*", "Reactor.*"),
           new Library("io/reactivex/rxjava3/(?!.*PublishAlt).*", "RxJava"),
           new Library("io/smallrye/.*", "Mutiny"),
           new Library("kotlinx?/.*", "Kotlin"),

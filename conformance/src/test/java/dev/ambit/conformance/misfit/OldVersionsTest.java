@@ -49,6 +49,7 @@ class OldVersionsTest {
     "io.netty:netty-handler:4.1.80.Final, Netty|NettyChannel,",
     "io.projectreactor:reactor-core:3.4.41, Reactor,",
     "io.projectreactor:reactor-core:3.5.20, Reactor,",
+    "io.projectreactor:reactor-core:3.6.0, Reactor|ReactorVirtual,",
     "org.eclipse.jetty:jetty-servlet:9.4.57.v20241219, LongPoll, Jetty",
     "org.eclipse.jetty:jetty-servlet:11.0.25, LongPoll, Jetty",
     "org.eclipse.jetty.ee8:jetty-ee8-servlet:12.0.5, LongPoll, Jetty",

@@ -19,7 +19,6 @@ public final class ReactorHooks extends Table {
   private static final String PUBLISHER = "reactor/core/publisher/";
   private static final String SCHEDULER = "reactor/core/scheduler/";
   private static final String FROM_EXECUTOR = SCHEDULER + "ExecutorScheduler";
-  private static final String VIRTUAL = SCHEDULER + "BoundedElasticThreadPerTaskScheduler";
 
   public ReactorHooks() {
     feature().callsBack(".subscribe");
@@ -53,20 +52,22 @@ public final class ReactorHooks extends Table {
         .method("dispose")
         .afterCall("Queue.poll", call(Trampolines.class, "discarded", RESULT));
 
-    virtualThreads();
+    virtualThreads(SCHEDULER + "BoundedElasticThreadPerTaskScheduler");
+    // Its name in 3.6.0.
+    virtualThreads(SCHEDULER + "ThreadPerTaskBoundedElasticScheduler");
   }
 
   /** These classes exist only from 3.6, and only in the part of the jar that is for Java 21. */
-  private void virtualThreads() {
-    optional("Reactor's virtual threads").inPackages(VIRTUAL + "$");
+  private void virtualThreads(String scheduler) {
+    optional("Reactor's virtual threads").inPackages(scheduler + "$");
     // Each task's thread is made by the thread of the task before it.
-    in(VIRTUAL + "$SchedulerTask")
+    in(scheduler + "$SchedulerTask")
         .holder()
         .method("call")
         .beforeCall("Queue.offer", call(Tokens.class, "issue", THIS))
         .shared("start")
         .onReturn(call(Trampolines.class, "dropUnless", RESULT, THIS));
-    in(VIRTUAL + "$SequentialThreadPerTaskExecutor")
+    in(scheduler + "$SequentialThreadPerTaskExecutor")
         .method("schedule")
         .beforeCall("Queue.offer", call(Tokens.class, "issue", callArgument(0)))
         .sharedFrom("schedulePeriodically", "SchedulerTask.schedule");
