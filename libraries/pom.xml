@@ -20,6 +20,7 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <left.out>dev/ambit/libraries/trial/**</left.out>
+    <also.left.out>dev/ambit/libraries/heavy/**</also.left.out>
   </properties>
 
   <dependencyManagement>
@@ -125,6 +126,30 @@
       <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.vavr</groupId>
+      <artifactId>vavr</artifactId>
+      <version>0.10.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpasyncclient</artifactId>
+      <version>4.1.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.asynchttpclient</groupId>
+      <artifactId>async-http-client</artifactId>
+      <version>3.0.14</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+      <version>${jetty.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -152,6 +177,7 @@
               <testExcludes>
                 <exclude>**/HarnessTest.java</exclude>
                 <exclude>${left.out}</exclude>
+                <exclude>${also.left.out}</exclude>
               </testExcludes>
             </configuration>
           </execution>
@@ -173,6 +199,54 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Libraries that are slow to start. The Javadoc of HeavyTest has the command. -->
+      <id>heavy</id>
+      <properties>
+        <also.left.out>nothing</also.left.out>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/heavy</directory>
+      </build>
+      <dependencies>
+        <dependency>
+          <groupId>com.typesafe.akka</groupId>
+          <artifactId>akka-actor_2.13</artifactId>
+          <version>2.6.21</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.pekko</groupId>
+          <artifactId>pekko-stream_2.13</artifactId>
+          <version>1.7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-webflux</artifactId>
+          <version>7.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.typelevel</groupId>
+          <artifactId>cats-effect_2.13</artifactId>
+          <version>3.6.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+          <version>2.59.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>s3</artifactId>
+          <version>2.59.7</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <!-- The trial of libraries that Ambit has no table for. The Javadoc of Trial has the command. -->
       <id>trial</id>

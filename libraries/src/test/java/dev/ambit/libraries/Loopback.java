@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 
@@ -25,7 +26,10 @@ public final class Loopback {
     return new InetSocketAddress(HOST, 0);
   }
 
-  /** Starts an HTTP server that answers each request with the client's port; returns its URL. */
+  /**
+   * Starts an HTTP server that answers each request with the client's port; returns its URL. The
+   * path {@code /moved} redirects to the top, and {@code /large} is a megabyte of zeros.
+   */
   public static String webServer(Stage stage) throws IOException {
     HttpServer server = HttpServer.create(anyPort(), 0);
     server.createContext(
@@ -37,9 +41,31 @@ public final class Loopback {
             exchange.getResponseBody().write(body);
           }
         });
+    server.createContext(
+        "/moved",
+        exchange -> {
+          try (exchange) {
+            exchange.getResponseHeaders().add("Location", "/");
+            exchange.sendResponseHeaders(302, -1);
+          }
+        });
+    server.createContext(
+        "/large",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 1 << 20);
+            exchange.getResponseBody().write(new byte[1 << 20]);
+          }
+        });
     server.start();
     stage.atEnd(() -> server.stop(0));
     return "http://" + HOST + ":" + server.getAddress().getPort();
+  }
+
+  /** Returns the URL of a server that never answers. */
+  public static String silentServer(Stage stage) throws IOException {
+    ServerSocket silent = stage.closing(new ServerSocket(0, 16, anyPort().getAddress()));
+    return "http://" + HOST + ":" + silent.getLocalPort();
   }
 
   /** Requests a path, which has no leading slash, and reads the answer. Connections are reused. */

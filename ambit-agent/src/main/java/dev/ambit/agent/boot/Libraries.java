@@ -14,6 +14,7 @@ final class Libraries {
     Libraries list = new Libraries();
     list.ofTheJdk();
     list.serversAndClients();
+    list.httpClients();
     list.futuresAndStreams();
     list.containers();
     return list.all;
@@ -62,6 +63,16 @@ final class Libraries {
     add("HikariCP", "hikari.rules", "com/zaxxer/hikari/pool/");
   }
 
+  private void httpClients() {
+    add("Jetty's client", "jetty-client.rules", "org/eclipse/jetty/client/transport/");
+    add("AsyncHttpClient", "ahc/AsyncHttpClientHooks", "org/asynchttpclient/");
+    add("Apache HttpComponents 4", "apache-http4.rules", "org/apache/http/concurrent/");
+    add("Apache HttpAsyncClient", "apache-async4.rules", "org/apache/http/impl/nio/client/");
+    add("Reactor Netty", "reactor-netty.rules", "reactor/netty/http/client/");
+    String aws = "software/amazon/awssdk/core/";
+    add("the AWS SDK", "aws-sdk.rules", aws + "interceptor/", aws + "internal/http/async/");
+  }
+
   private void futuresAndStreams() {
     add("Reactor", "reactive/ReactorHooks", "reactor/core/publisher/", "reactor/core/scheduler/");
     add("RxJava", "reactive/RxJavaHooks", "io/reactivex/rxjava3/");
@@ -70,6 +81,11 @@ final class Libraries {
     add("Kotlin", "kotlin/KotlinHooks", "kotlin/coroutines/jvm/", "kotlin/coroutines/Safe");
     add("kotlinx.coroutines", "kotlin/KotlinxHooks", "kotlinx/coroutines/");
     add("Scala's futures", "scala.rules", "scala/concurrent/impl/");
+    add("Vavr", "vavr.rules", "io/vavr/concurrent/");
+    add("Cats Effect", "cats-effect.rules", "cats/effect/IOFiber");
+    String pekko = "org/apache/pekko/";
+    add("Pekko", "actors/PekkoHooks", pekko + "actor/", pekko + "dispatch/", pekko + "stream/");
+    add("Akka", "actors/AkkaHooks", "akka/actor/", "akka/dispatch/", "akka/stream/");
     add("Guava", "guava/GuavaHooks", "com/google/common/util/concurrent/");
     add("Guava's cache", "guava-cache.rules", "com/google/common/cache/");
     add("Caffeine", "caffeine.rules", "com/github/benmanes/caffeine/cache/");

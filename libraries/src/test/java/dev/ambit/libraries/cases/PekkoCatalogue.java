@@ -3,50 +3,61 @@ package dev.ambit.libraries.cases;
 import com.typesafe.config.ConfigFactory;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Stage;
-import dev.ambit.libraries.Witness;
-import java.util.function.Supplier;
+import dev.ambit.libraries.ActorScenarios;
+import dev.ambit.libraries.ActorScenarios.Message;
+import java.time.Duration;
 import org.apache.pekko.actor.AbstractActor;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.Props;
+import org.apache.pekko.actor.Scheduler;
 
 /** Pekko's actors. A mailbox's task is submitted by one sender, and drains everyone's messages. */
 public final class PekkoCatalogue implements Catalogue {
   @Override
   public void addTo(Scenarios scenarios) {
-    scenarios.add(
-        "a system first made inside an operation",
-        stage -> {
-          Witness witness = new Witness(stage);
-          Supplier<ActorRef> actor = stage.lazy(() -> actor(stage, witness));
-          return witness.oneByOne(message -> actor.get().tell(message, ActorRef.noSender()));
-        });
-    scenarios.add(
-        "tell, with several operations' messages in the mailbox",
-        stage -> {
-          Witness witness = new Witness(stage);
-          ActorRef actor = actor(stage, witness);
-          return witness.queued(message -> actor.tell(message, ActorRef.noSender()));
-        });
+    ActorScenarios.addTo(scenarios, PekkoCatalogue::actor);
   }
 
-  private static ActorRef actor(Stage stage, Witness witness) {
+  private static ActorScenarios.Actor actor(Stage stage) {
     ActorSystem system =
         ActorSystem.create("cases", ConfigFactory.parseString("pekko.loglevel = WARNING"));
     stage.atEnd(system::terminate);
-    return system.actorOf(Props.create(Receiver.class, () -> new Receiver(witness)));
+    return new Started(stage, system, system.actorOf(Props.create(Receiver.class, Receiver::new)));
   }
 
-  private static final class Receiver extends AbstractActor {
-    private final Witness witness;
+  private record Started(Stage stage, ActorSystem system, ActorRef ref)
+      implements ActorScenarios.Actor {
+    private static final Duration SOON = Duration.ofMillis(1);
 
-    Receiver(Witness witness) {
-      this.witness = witness;
+    @Override
+    public void tell(Message message) {
+      ref.tell(message, ActorRef.noSender());
     }
 
     @Override
+    public Runnable tellLater(Duration delay, Message message) {
+      return system.scheduler().scheduleOnce(delay, ref, message, system.dispatcher(), ref)::cancel;
+    }
+
+    @Override
+    public void runLater(Runnable task) {
+      system.scheduler().scheduleOnce(SOON, task, system.dispatcher());
+    }
+
+    @Override
+    public void repeat(Runnable task) {
+      Scheduler timers = system.scheduler();
+      Duration period = Duration.ofMillis(10);
+      stage.atEnd(timers.scheduleAtFixedRate(SOON, period, task, system.dispatcher())::cancel);
+      stage.atEnd(timers.scheduleWithFixedDelay(SOON, period, task, system.dispatcher())::cancel);
+    }
+  }
+
+  private static final class Receiver extends AbstractActor {
+    @Override
     public Receive createReceive() {
-      return receiveBuilder().match(String.class, witness::see).build();
+      return receiveBuilder().match(Message.class, Message::handle).build();
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.ambit.libraries.cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ambit.conformance.harness.Catalogue;
+import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Scenario.Script;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
 import dev.ambit.conformance.harness.Waits;
@@ -13,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 
@@ -20,6 +23,16 @@ import reactor.netty.resources.ConnectionProvider;
 public final class ReactorNettyCatalogue implements Catalogue {
   @Override
   public void addTo(Scenarios scenarios) {
+    scenarios.add(
+        "a request's callbacks on a new connection",
+        stage -> callbacks(stage, HttpClient.newConnection()));
+    scenarios.add(
+        "a request's callbacks on a connection that its pool opens and keeps",
+        stage -> {
+          ConnectionProvider pool = ConnectionProvider.create("callbacks", 1);
+          stage.atEnd(pool::dispose);
+          return callbacks(stage, HttpClient.create(pool));
+        });
     scenarios.add(
         "a pooled connection",
         stage -> {
@@ -53,6 +66,23 @@ public final class ReactorNettyCatalogue implements Catalogue {
             turn.afterwards(() -> Waits.until(() -> evictions.get() > before));
           };
         });
+  }
+
+  private static Script callbacks(Stage stage, HttpClient client) throws IOException {
+    String url = Loopback.webServer(stage);
+    return turn -> {
+      Probe probe = turn.probe(3);
+      client
+          .doOnRequest((request, connection) -> probe.run())
+          .doOnResponse((response, connection) -> probe.run())
+          .post()
+          .uri(url)
+          .send((request, out) -> out.sendString(Mono.fromSupplier(() -> probe.pass("body"))))
+          .responseContent()
+          .aggregate()
+          .asString()
+          .block(Waits.PATIENCE);
+    };
   }
 
   private interface Client {

@@ -1,0 +1,5 @@
+/** Pekko and Akka. */
+@NullMarked
+package dev.ambit.agent.libraries.actors;
+
+import org.jspecify.annotations.NullMarked;
