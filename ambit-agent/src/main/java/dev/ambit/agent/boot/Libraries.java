@@ -105,6 +105,7 @@ final class Libraries {
     add("Spring's schedulers", "spring-scheduler.rules", spring + "scheduling/concurrent/");
     add("Spring Test", "spring-test.rules", spring + "test/context/cache/");
     add("Spring for Kafka", "spring/SpringKafkaHooks", spring + "kafka/listener/");
+    add("Spring JMS", "spring/SpringJmsHooks", spring + "jms/listener/");
     add("Micrometer", "spring/ObservationHooks", "io/micrometer/observation/");
     add("TransmittableThreadLocal", "ttl/TtlHooks", "com/alibaba/ttl/TransmittableThreadLocal");
     add("Micrometer's accessors", "spring/AccessorHooks", "io/micrometer/context/ContextRegistry");

@@ -4,14 +4,12 @@ import dev.ambit.Operation;
 import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts and enters an operation for a scheduled run, a Kafka record or a batch of records, and
- * returns what to run when the job returns. The agent calls this in the root, and restores the
- * thread afterwards.
+ * Starts and enters an operation for a scheduled run, a message or a batch of messages, and returns
+ * what to run when the job returns. The agent calls this in the root, and restores the thread
+ * afterwards.
  *
  * <p>Spring's task decorators and record interceptors cannot do this: an application has room for
  * one of each, and they do not reliably enclose the error handler, whose log line matters most.
@@ -66,7 +64,7 @@ final class Jobs implements Function<Object, @Nullable Runnable> {
     boolean attempted;
 
     Job(Object subject) {
-      name = subject instanceof Runnable ? "scheduled " + subject : Kafka.nameOf(subject);
+      name = JobNames.of(subject);
       attempt = begin();
     }
 
@@ -78,17 +76,6 @@ final class Jobs implements Function<Object, @Nullable Runnable> {
       CURRENT.set(this);
       OperationBeans.shareWithNestedOperations();
       return new Attempt(entry, JobResults.begin(operation));
-    }
-  }
-
-  /** Loaded only by applications that have Kafka. Names leave out keys and values. */
-  private static final class Kafka {
-    private Kafka() {}
-
-    static String nameOf(Object job) {
-      return job instanceof ConsumerRecord<?, ?> record
-          ? "kafka " + record.topic() + "-" + record.partition() + "@" + record.offset()
-          : "kafka batch of " + ((ConsumerRecords<?, ?>) job).count();
     }
   }
 }

@@ -20,7 +20,7 @@ final class RequestBeanScope implements Scope {
     }
     if (original == null) {
       throw new IllegalStateException(
-          "A request bean was used outside any request, scheduled run or Kafka record. Run this"
+          "A request bean was used outside any request, scheduled run or message. Run this"
               + " code in the scope of Operation.start(name).");
     }
     return original;

@@ -1,5 +1,5 @@
 /**
- * Makes each request, scheduled run and Kafka record of a Spring Boot application an operation, and
+ * Makes each request, scheduled run and message of a Spring Boot application an operation, and
  * makes Spring's holders follow it. Boot and the agent find these classes by themselves;
  * applications do not use them.
  */

@@ -23,7 +23,11 @@ class DifferentialIT {
 
   @Test
   void theStarterChangesNothingButWhatItPromises() {
-    compareOn(Jvm.currentClassPath().stream().filter(entry -> !isAmbits(entry)).toList());
+    compareOn(withoutAmbit());
+  }
+
+  static List<Path> withoutAmbit() {
+    return Jvm.currentClassPath().stream().filter(entry -> !isAmbits(entry)).toList();
   }
 
   private static boolean isAmbits(Path entry) {

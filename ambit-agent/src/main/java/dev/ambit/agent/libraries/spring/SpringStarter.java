@@ -76,10 +76,18 @@ public final class SpringStarter {
   /**
    * Enters a new operation for a job, unless it is in a scope already. Pair with {@link #endJob}.
    */
-  @SuppressWarnings("unchecked") // The starter's class is of this type.
   public static @Nullable Object beginJob(Object hooked, Object job) {
+    return ScopeState.current() == ScopeState.ROOT ? beginDelivery(hooked, job) : null;
+  }
+
+  /**
+   * As {@link #beginJob}, from any scope: a broker in the same JVM may deliver on the sender's
+   * thread. A null job stands for a poll that found nothing.
+   */
+  @SuppressWarnings("unchecked") // The starter's class is of this type.
+  public static @Nullable Object beginDelivery(Object hooked, @Nullable Object job) {
     Object jobs = JOBS.get(hooked.getClass()).orElse(null);
-    if (jobs == null || ScopeState.current() != ScopeState.ROOT) {
+    if (jobs == null || job == null) {
       return null;
     }
     Object saved = Handoff.enterRoot();
