@@ -106,6 +106,7 @@ final class Libraries {
     add("Spring Test", "spring-test.rules", spring + "test/context/cache/");
     add("Spring for Kafka", "spring/SpringKafkaHooks", spring + "kafka/listener/");
     add("Spring JMS", "spring/SpringJmsHooks", spring + "jms/listener/");
+    add("Spring AMQP", "spring/SpringRabbitHooks", spring + "amqp/rabbit/listener/");
     add("Micrometer", "spring/ObservationHooks", "io/micrometer/observation/");
     add("TransmittableThreadLocal", "ttl/TtlHooks", "com/alibaba/ttl/TransmittableThreadLocal");
     add("Micrometer's accessors", "spring/AccessorHooks", "io/micrometer/context/ContextRegistry");

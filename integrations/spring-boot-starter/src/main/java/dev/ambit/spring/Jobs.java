@@ -31,10 +31,11 @@ final class Jobs implements Function<Object, @Nullable Runnable> {
 
   @Override
   public @Nullable Runnable apply(Object subject) {
-    if (!enabled) {
+    String name = enabled ? JobNames.of(subject) : null;
+    if (name == null) {
       return null;
     }
-    Job job = new Job(subject);
+    Job job = new Job(name);
     return () -> job.attempt.finish.run();
   }
 
@@ -63,8 +64,8 @@ final class Jobs implements Function<Object, @Nullable Runnable> {
     Attempt attempt;
     boolean attempted;
 
-    Job(Object subject) {
-      name = JobNames.of(subject);
+    Job(String name) {
+      this.name = name;
       attempt = begin();
     }
 

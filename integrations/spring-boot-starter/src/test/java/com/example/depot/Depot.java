@@ -92,7 +92,7 @@ abstract class Depot {
     MDC.put("label", label);
     parcel().label = label;
     if (AMBIT) {
-      Operation.getCurrent().ifPresent(this::watch);
+      watchOperation();
     }
     if (attempt == 1) {
       firstDeliveries.release();
@@ -100,7 +100,8 @@ abstract class Depot {
     return label;
   }
 
-  private void watch(Operation operation) {
+  private void watchOperation() {
+    Operation operation = Operation.getCurrent().orElseThrow();
     names.add(operation.name());
     ends.add(operation.whenEnded().toCompletableFuture());
   }

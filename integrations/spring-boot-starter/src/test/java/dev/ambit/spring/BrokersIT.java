@@ -3,11 +3,13 @@ package dev.ambit.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.depot.JmsDepot;
+import com.example.depot.RabbitDepot;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Runs Spring's listener containers on real brokers, without Ambit and with it. */
 class BrokersIT {
@@ -16,10 +18,24 @@ class BrokersIT {
 
   @Test
   void eachJmsDeliveryIsAnOperation() {
-    assertThat(compare(JmsDepot.class, "default"))
+    assertThat(compare(Jdk.current(), JmsDepot.class, "default"))
         .containsExactly(
             promise("default", FANNED_OUT, "jms default"),
             promise("simple", FANNED_OUT, "jms simple"));
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "rabbitmq", matches = ".*", disabledReason = "on demand")
+  void eachRabbitDeliveryIsAnOperation() {
+    String returned = "480 right, 0 lost, 0 wrong, 220 destroyed";
+    // The broker does not start on JDK 25.
+    assertThat(compare(Jdk.installed().get(0), RabbitDepot.class, "simple"))
+        .containsExactly(
+            promise("simple", FANNED_OUT, "rabbitmq simple"),
+            promise("direct", FANNED_OUT, "rabbitmq direct"),
+            promise("future", returned, "rabbitmq future"),
+            promise("mono", returned, "rabbitmq mono"),
+            promise("batch", "400 right, 0 lost, 0 wrong, 200 destroyed", "rabbitmq batch of 2"));
   }
 
   private static String promise(String queue, String counts, String name) {
@@ -27,8 +43,8 @@ class BrokersIT {
   }
 
   /** Checks the control and what must not differ, and returns what Ambit made of the rest. */
-  private static List<String> compare(Class<?> depot, String firstQueue) {
-    Jvm jvm = Jvm.on(Jdk.current());
+  private static List<String> compare(Jdk jdk, Class<?> depot, String firstQueue) {
+    Jvm jvm = Jvm.on(jdk);
     CompletableFuture<Jvm.Result> running =
         CompletableFuture.supplyAsync(
             () -> jvm.classPath(DifferentialIT.withoutAmbit()).run(depot));

@@ -38,12 +38,40 @@ public final class SpringResults {
     if (awaited != null || ScopeState.current() == ScopeState.ROOT) {
       return awaited;
     }
-    CompletableFuture<Boolean> finished = new CompletableFuture<>();
-    returned(subscriber, finished);
+    CompletableFuture<?> result = unfinished(subscriber);
     return new CountDownLatch(0) {
       @Override
       public void countDown() {
-        finished.complete(true);
+        finish(result);
+      }
+    };
+  }
+
+  /** Reports a result that is not a stage, and returns what to give to {@link #finish}. */
+  public static CompletableFuture<?> unfinished(Object hooked) {
+    CompletableFuture<Boolean> result = new CompletableFuture<>();
+    returned(hooked, result);
+    return result;
+  }
+
+  public static void finish(@Nullable Object unfinished) {
+    if (unfinished instanceof CompletableFuture<?> result) {
+      result.complete(null);
+    }
+  }
+
+  /** Returns a subscriber's callback for failure, which then finishes the result. */
+  public static Consumer<Throwable> onError(Object unfinished, Consumer<Throwable> callback) {
+    return failure -> onComplete(unfinished, () -> callback.accept(failure)).run();
+  }
+
+  /** Returns a subscriber's callback for completion, which then finishes the result. */
+  public static Runnable onComplete(Object unfinished, Runnable callback) {
+    return () -> {
+      try {
+        callback.run();
+      } finally {
+        finish(unfinished);
       }
     };
   }

@@ -1,0 +1,54 @@
+package dev.ambit.agent.libraries.spring;
+
+import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.RESULT;
+import static dev.ambit.agent.weave.Operand.SAVED;
+import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
+import static dev.ambit.agent.weave.Operand.callArgument;
+
+import dev.ambit.agent.rules.Table;
+import dev.ambit.agent.weave.Action;
+import dev.ambit.agent.weave.Operand;
+import java.util.List;
+
+/**
+ * Spring's RabbitMQ listener containers. A consumer's thread belongs to the root, whoever starts
+ * it. With the Spring Boot starter each delivery, its error handling included, is an operation.
+ */
+public final class SpringRabbitHooks extends Table {
+  private static final String LISTENER = "org/springframework/amqp/rabbit/listener/";
+  private static final String SUBSCRIBE = "MonoHandler.subscribe";
+
+  public SpringRabbitHooks() {
+    feature().otherwise("its deliveries are not operations");
+    Action end = call(SpringStarter.class, "endJob", SAVED);
+    in(LISTENER + "AbstractMessageListenerContainer")
+        .around(call(SpringStarter.class, "beginJob", THIS, argument(1)), end, "executeListener");
+    in(LISTENER + "SimpleMessageListenerContainer").shared("doStart", "addAndStartConsumers");
+    in(LISTENER + "DirectMessageListenerContainer").shared("doStart");
+    // This container logs a failure, and commits, further out.
+    in(LISTENER + "DirectMessageListenerContainer$SimpleConsumer")
+        .shared("handleDelivery")
+        .around(
+            call(SpringStarter.class, "beginJob", THIS, argument(0)),
+            end,
+            "?executeListenerInTransaction",
+            "callExecuteListener");
+
+    // These callbacks send the reply, call the listener's error handler and acknowledge.
+    Operand failed = callArgument(2);
+    Operand completed = callArgument(3);
+    for (String adapter :
+        List.of("AbstractAdaptableMessageListener", "BatchMessagingMessageListenerAdapter")) {
+      in(LISTENER + "adapter/" + adapter)
+          .method("?handleResult")
+          .afterCall(".whenComplete", call(SpringResults.class, "returned", THIS, RESULT))
+          .beforeCall(SUBSCRIBE, call(SpringResults.class, "unfinished", THIS).into(SAVED))
+          .beforeCall(SUBSCRIBE, call(SpringResults.class, "onError", SAVED, failed).into(failed))
+          .beforeCall(
+              SUBSCRIBE, call(SpringResults.class, "onComplete", SAVED, completed).into(completed))
+          .onThrow(call(SpringResults.class, "finish", SAVED));
+    }
+  }
+}
