@@ -4,6 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ public interface Subject {
   /** Called inside the operation that is about to hand the task off. */
   default Runnable wrap(Runnable task) {
     return task;
+  }
+
+  /** As {@link #wrap(Runnable)}, for a function that a future or an operator will call. */
+  default <T, R> Function<T, R> wrapFunction(Function<T, R> function) {
+    return function;
   }
 
   /** One operation. */

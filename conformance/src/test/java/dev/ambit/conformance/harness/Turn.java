@@ -3,6 +3,7 @@ package dev.ambit.conformance.harness;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One operation's part in a scenario. It does not refer to the operation, so tasks may keep it. */
@@ -93,5 +94,39 @@ public final class Turn {
   /** Returns the task as the subject's users would hand it off; for Ambit, the task itself. */
   public Runnable wrap(Runnable task) {
     return stage.subject().wrap(task);
+  }
+
+  /** As {@link #probe()}, for the body of a function or a listener that a user could wrap. */
+  public WrappedProbe callback() {
+    return callback(1);
+  }
+
+  /** As {@link #callback()}, for one that must run at least so many times. */
+  public WrappedProbe callback(int times) {
+    return new WrappedProbe(stage.subject().wrapFunction(probe(times)::pass));
+  }
+
+  /** As {@link #callback()}, for a {@link #heldProbe()}. */
+  public WrappedProbe heldCallback() {
+    return new WrappedProbe(stage.subject().wrapFunction(heldProbe()::pass));
+  }
+
+  /** A probe inside the subject's wrapper for functions. Ambit has no such wrapper. */
+  public static final class WrappedProbe {
+    private final Function<Boolean, Boolean> probe;
+
+    private WrappedProbe(Function<Boolean, Boolean> probe) {
+      this.probe = probe;
+    }
+
+    public void run() {
+      Boolean unused = probe.apply(true);
+    }
+
+    /** Runs the probe and returns the argument. */
+    public <T extends @Nullable Object> T pass(T value) {
+      run();
+      return value;
+    }
   }
 }

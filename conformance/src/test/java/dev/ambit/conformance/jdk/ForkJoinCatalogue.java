@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -38,13 +39,13 @@ public final class ForkJoinCatalogue implements Catalogue {
     addPool(scenarios, "the common pool", ForkJoinPool::commonPool);
     addPool(scenarios, "a custom pool", () -> new ForkJoinPool(2));
     addQueued(scenarios);
-    scenarios.add("a parallel stream", stage -> turn -> inParallel(turn.probe(64)));
+    scenarios.add("a parallel stream", stage -> turn -> inParallel(turn.wrap(turn.probe(64))));
     scenarios.add(
         "a parallel stream in a custom pool",
         stage -> {
           ExecutorService pool = stage.executor(new ForkJoinPool(3));
           return turn -> {
-            Probe probe = turn.probe(64);
+            Runnable probe = turn.wrap(turn.probe(64));
             Waits.await(pool.submit(() -> inParallel(probe)));
           };
         });
@@ -53,7 +54,7 @@ public final class ForkJoinCatalogue implements Catalogue {
         stage ->
             turn -> {
               List<Stream<Integer>> built = new ArrayList<>();
-              Runnable element = onTwoThreads(turn.probe(64));
+              Runnable element = onTwoThreads(turn.wrap(turn.probe(64)));
               turn.asOther(
                   other ->
                       built.add(
@@ -66,9 +67,9 @@ public final class ForkJoinCatalogue implements Catalogue {
             turn -> {
               ConcurrentHashMap<Integer, Integer> map = new ConcurrentHashMap<>();
               IntStream.range(0, 64).forEach(n -> map.put(n, n));
-              Runnable entry = onTwoThreads(turn.probe(64));
+              Runnable entry = onTwoThreads(turn.wrap(turn.probe(64)));
               map.forEach(1, (key, value) -> entry.run());
-              Probe element = turn.probe(64);
+              WrappedProbe element = turn.callback(64);
               Arrays.parallelSetAll(new Integer[64], element::pass);
             });
     scenarios.add(
@@ -117,7 +118,7 @@ public final class ForkJoinCatalogue implements Catalogue {
         stage -> {
           ForkJoinPool pool = owned(stage, factory.get());
           return turn -> {
-            Runnable half = onTwoThreads(turn.probe(2));
+            Runnable half = onTwoThreads(turn.wrap(turn.probe(2)));
             ForkJoinTask<?> whole =
                 action(
                     () ->
@@ -134,7 +135,7 @@ public final class ForkJoinCatalogue implements Catalogue {
         stage -> {
           ForkJoinPool pool = owned(stage, factory.get());
           return turn -> {
-            Probe probe = turn.probe();
+            Runnable probe = turn.wrap(turn.probe());
             List<ForkJoinTask<?>> made = stage.keep(new ArrayList<>());
             turn.asOther(other -> made.add(action(probe)));
             pool.execute(made.get(0));
@@ -156,7 +157,7 @@ public final class ForkJoinCatalogue implements Catalogue {
         name + ": a CountedCompleter",
         stage -> {
           ForkJoinPool pool = owned(stage, factory.get());
-          return turn -> pool.execute(stage.keep(new Completer(null, 3, turn.probe(8))));
+          return turn -> pool.execute(stage.keep(new Completer(null, 3, turn.wrap(turn.probe(8)))));
         });
   }
 
@@ -171,7 +172,7 @@ public final class ForkJoinCatalogue implements Catalogue {
             pool.execute(turn.heldProbe());
             turn.asOther(
                 other -> {
-                  Probe forked = other.heldProbe();
+                  Runnable forked = other.wrap(other.heldProbe());
                   raw.execute(action(() -> stage.keep(action(forked).fork())));
                 });
           };
@@ -181,7 +182,7 @@ public final class ForkJoinCatalogue implements Catalogue {
         stage -> {
           ForkJoinPool pool = owned(stage, new ForkJoinPool(1));
           return turn -> {
-            Probe after = turn.probe();
+            WrappedProbe after = turn.callback();
             CompletableFuture<ForkJoinTask<?>> foreign = new CompletableFuture<>();
             CountDownLatch queued = new CountDownLatch(1);
             pool.execute(
@@ -191,7 +192,7 @@ public final class ForkJoinCatalogue implements Catalogue {
                   foreign.join().join();
                   after.run();
                 });
-            turn.asOther(other -> foreign.complete(pool.submit(action(other.probe()))));
+            turn.asOther(other -> foreign.complete(pool.submit(action(other.wrap(other.probe())))));
             queued.countDown();
           };
         });
@@ -261,13 +262,13 @@ public final class ForkJoinCatalogue implements Catalogue {
     return pool;
   }
 
-  private static void inParallel(Probe probe) {
+  private static void inParallel(Runnable probe) {
     Runnable element = onTwoThreads(probe);
     IntStream.range(0, 64).parallel().forEach(n -> element.run());
   }
 
   /** Returns a task that waits until two threads are running it, so that some work is stolen. */
-  private static Runnable onTwoThreads(Probe probe) {
+  private static Runnable onTwoThreads(Runnable probe) {
     CountDownLatch two = new CountDownLatch(2);
     return () -> {
       two.countDown();
@@ -319,9 +320,9 @@ public final class ForkJoinCatalogue implements Catalogue {
 
   private static final class Completer extends CountedCompleter<Void> {
     private final int depth;
-    private final Probe probe;
+    private final Runnable probe;
 
-    Completer(Completer parent, int depth, Probe probe) {
+    Completer(Completer parent, int depth, Runnable probe) {
       super(parent);
       this.depth = depth;
       this.probe = probe;

@@ -3,7 +3,6 @@ package dev.ambit.conformance.jdk;
 import static java.util.concurrent.TimeUnit.DAYS;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -26,10 +25,12 @@ public final class ForkJoinSchedulerCatalogue implements Catalogue {
           ForkJoinPool pool = new ForkJoinPool(2);
           stage.atEnd(pool::shutdownNow);
           return turn -> {
-            Probe lazy = turn.heldProbe();
+            Runnable lazy = turn.wrap(turn.heldProbe());
             pool.execute(() -> stage.keep(pool.lazySubmit(ForkJoinTask.adapt(lazy))));
-            stage.keep(pool.externalSubmit(ForkJoinTask.adapt(turn.heldProbe())));
-            stage.keep(pool.submitWithTimeout(Executors.callable(turn.heldProbe()), 1, DAYS, null));
+            stage.keep(pool.externalSubmit(ForkJoinTask.adapt(turn.wrap(turn.heldProbe()))));
+            stage.keep(
+                pool.submitWithTimeout(
+                    Executors.callable(turn.wrap(turn.heldProbe())), 1, DAYS, null));
           };
         });
   }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.testing.Jdk;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -62,7 +62,7 @@ public final class FutureStageCatalogue implements Catalogue {
             for (Map.Entry<String, List<Method>> family : FAMILIES.entrySet()) {
               Sources sources = new Sources(family.getKey(), pool);
               sources.fire(stage);
-              stage.keep(sources.attach(family.getValue(), turn::probe));
+              stage.keep(sources.attach(family.getValue(), () -> turn.wrap(turn.probe())));
             }
           };
         });
@@ -90,7 +90,7 @@ public final class FutureStageCatalogue implements Catalogue {
           Executor pool = stage.executor(Executors.newSingleThreadExecutor());
           return turn -> {
             Sources sources = stage.keep(new Sources(family, pool));
-            stage.keep(sources.attach(methods, turn::probe));
+            stage.keep(sources.attach(methods, () -> turn.wrap(turn.probe())));
             sources.fire(stage);
           };
         });
@@ -100,7 +100,7 @@ public final class FutureStageCatalogue implements Catalogue {
           Executor pool = stage.executor(Executors.newSingleThreadExecutor());
           Supplier<Sources> cached = stage.lazy(() -> new Sources(family, pool));
           stage.afterAllTurns(() -> cached.get().fire(stage));
-          return turn -> stage.keep(cached.get().attach(methods, turn::probe));
+          return turn -> stage.keep(cached.get().attach(methods, () -> turn.wrap(turn.probe())));
         });
   }
 
@@ -115,8 +115,8 @@ public final class FutureStageCatalogue implements Catalogue {
                   new CompletableFuture<>().defaultExecutor());
           return turn -> {
             for (Executor pool : pools) {
-              Probe probe = turn.probe(3);
-              stage.keep(CompletableFuture.runAsync(probe, pool));
+              WrappedProbe probe = turn.callback(2);
+              stage.keep(CompletableFuture.runAsync(turn.wrap(turn.probe()), pool));
               stage.keep(CompletableFuture.supplyAsync(() -> probe.pass(1), pool));
               stage.keep(new CompletableFuture<>().completeAsync(() -> probe.pass(1), pool));
             }
@@ -132,9 +132,11 @@ public final class FutureStageCatalogue implements Catalogue {
           return turn ->
               stage.keep(
                   CompletableFuture.runAsync(
-                          turn.probe(), task -> work.add(new InfrastructureCatalogue.Job(task)))
+                          turn.wrap(turn.probe()),
+                          task -> work.add(new InfrastructureCatalogue.Job(task)))
                       .thenRunAsync(
-                          turn.probe(), task -> work.add(new InfrastructureCatalogue.Job(task))));
+                          turn.wrap(turn.probe()),
+                          task -> work.add(new InfrastructureCatalogue.Job(task))));
         });
     scenarios.add(
         "work that a stage submits",
@@ -142,7 +144,7 @@ public final class FutureStageCatalogue implements Catalogue {
           Executor pool = stage.executor(Executors.newSingleThreadExecutor());
           return turn -> {
             CompletableFuture<Object> source = new CompletableFuture<>();
-            Probe probe = turn.probe();
+            Runnable probe = turn.wrap(turn.probe());
             stage.keep(source.thenRun(() -> pool.execute(probe)));
             turn.asOther(other -> source.complete(1));
           };
@@ -161,7 +163,7 @@ public final class FutureStageCatalogue implements Catalogue {
                       source.copy(),
                       source.minimalCompletionStage(),
                       outer.thenCompose(value -> source))) {
-                stage.keep(derived.thenRun(turn.probe()));
+                stage.keep(derived.thenRun(turn.wrap(turn.probe())));
               }
               turn.asOther(other -> outer.complete(1));
               turn.asOther(other -> source.complete(1));
@@ -172,7 +174,7 @@ public final class FutureStageCatalogue implements Catalogue {
           CompletableFuture<Object> head = new CompletableFuture<>();
           List<CompletableFuture<?>> chain = new ArrayList<>(List.of(head));
           stage.afterAllTurns(() -> stage.asOther(other -> head.complete(1)));
-          return turn -> chain.add(chain.get(chain.size() - 1).thenRun(turn.probe()));
+          return turn -> chain.add(chain.get(chain.size() - 1).thenRun(turn.wrap(turn.probe())));
         });
   }
 
@@ -183,8 +185,8 @@ public final class FutureStageCatalogue implements Catalogue {
             turn -> {
               CompletableFuture<Object> failing = new CompletableFuture<>();
               CompletableFuture<Object> defaulting = new CompletableFuture<>();
-              stage.keep(failing.exceptionally(turn.probe()::pass));
-              stage.keep(defaulting.thenRun(turn.probe()));
+              stage.keep(failing.exceptionally(turn.callback()::pass));
+              stage.keep(defaulting.thenRun(turn.wrap(turn.probe())));
               turn.asOther(
                   other -> {
                     stage.keep(failing.orTimeout(1, MILLISECONDS));
@@ -212,7 +214,7 @@ public final class FutureStageCatalogue implements Catalogue {
           return turn -> {
             for (Executor executor : delayed.get()) {
               executor.execute(turn.wrap(turn.probe()));
-              stage.keep(CompletableFuture.runAsync(turn.probe(), executor));
+              stage.keep(CompletableFuture.runAsync(turn.wrap(turn.probe()), executor));
             }
           };
         });
@@ -231,11 +233,11 @@ public final class FutureStageCatalogue implements Catalogue {
                 return turn -> {
                   turn.occupy(pool);
                   stage.keep(
-                      CompletableFuture.runAsync(turn.heldProbe(), pool)
-                          .thenRun(turn.heldProbe())
-                          .thenRunAsync(turn.heldProbe(), pool)
-                          .thenRun(turn.heldProbe())
-                          .thenRunAsync(turn.heldProbe(), pool));
+                      CompletableFuture.runAsync(turn.wrap(turn.heldProbe()), pool)
+                          .thenRun(turn.wrap(turn.heldProbe()))
+                          .thenRunAsync(turn.wrap(turn.heldProbe()), pool)
+                          .thenRun(turn.wrap(turn.heldProbe()))
+                          .thenRunAsync(turn.wrap(turn.heldProbe()), pool));
                 };
               });
           scenarios.add(
@@ -245,7 +247,7 @@ public final class FutureStageCatalogue implements Catalogue {
                 return turn -> {
                   turn.occupy(pool);
                   CompletableFuture<Object> source = new CompletableFuture<>();
-                  stage.keep(source.thenRunAsync(turn.heldProbe(), pool));
+                  stage.keep(source.thenRunAsync(turn.wrap(turn.heldProbe()), pool));
                   turn.asOther(other -> source.complete(1));
                 };
               });

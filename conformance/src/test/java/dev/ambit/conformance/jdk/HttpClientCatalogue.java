@@ -3,6 +3,7 @@ package dev.ambit.conformance.jdk;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Turn;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.servers.WebServer;
 import dev.ambit.testing.Jdk;
@@ -37,7 +38,7 @@ public final class HttpClientCatalogue implements Catalogue {
                 HttpRequest.newBuilder(WebServer.start(stage).resolve(path)).build();
             Supplier<HttpClient> client = stage.lazy(() -> builder().build());
             return turn -> {
-              Probe answered = turn.probe();
+              WrappedProbe answered = turn.callback();
               var response = stage.keep(client.get().sendAsync(request, handler(turn)));
               Waits.await(response.thenApply(answered::pass));
               stage.keep(client.get().send(request, handler(turn)));
@@ -55,7 +56,7 @@ public final class HttpClientCatalogue implements Catalogue {
                   .build();
           Supplier<HttpClient> client = stage.lazy(() -> builder().build());
           return turn -> {
-            Probe failed = turn.probe();
+            WrappedProbe failed = turn.callback();
             var response = client.get().sendAsync(request, info -> BodySubscribers.discarding());
             Waits.await(stage.keep(response).exceptionally(failure -> failed.pass(null)));
           };
@@ -86,8 +87,8 @@ public final class HttpClientCatalogue implements Catalogue {
 
   /** Returns a handler that must itself run as the turn's operation, as must its subscriber. */
   public static BodyHandler<Void> handler(Turn turn) {
-    Probe handled = turn.probe();
-    Probe read = turn.probe();
+    WrappedProbe handled = turn.callback();
+    WrappedProbe read = turn.callback();
     return response -> handled.pass(BodySubscribers.ofByteArrayConsumer(bytes -> read.run()));
   }
 }

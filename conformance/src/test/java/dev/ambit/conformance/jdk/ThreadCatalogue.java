@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Turn;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -21,7 +22,7 @@ public final class ThreadCatalogue implements Catalogue {
         "a subclass that overrides run",
         stage ->
             turn -> {
-              Probe probe = turn.probe();
+              WrappedProbe probe = turn.callback();
               Thread thread =
                   new Thread() {
                     @Override
@@ -52,7 +53,7 @@ public final class ThreadCatalogue implements Catalogue {
         "the handler of an uncaught exception",
         stage ->
             turn -> {
-              Probe probe = turn.heldProbe();
+              WrappedProbe probe = turn.heldCallback();
               Thread thread = stage.keep(new Thread(delayed(turn, ThreadCatalogue::fail)));
               thread.setUncaughtExceptionHandler((failed, failure) -> probe.run());
               thread.start();
@@ -62,7 +63,7 @@ public final class ThreadCatalogue implements Catalogue {
         "started twice",
         stage ->
             turn -> {
-              Thread thread = stage.keep(new Thread(delayed(turn, turn.heldProbe())));
+              Thread thread = stage.keep(new Thread(turn.wrap(delayed(turn, turn.heldProbe()))));
               thread.start();
               assertThatThrownBy(thread::start).isInstanceOf(IllegalThreadStateException.class);
             });

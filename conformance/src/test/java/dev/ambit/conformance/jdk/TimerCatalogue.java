@@ -3,8 +3,8 @@ package dev.ambit.conformance.jdk;
 import static java.util.concurrent.TimeUnit.DAYS;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import java.util.Date;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -35,7 +35,7 @@ public final class TimerCatalogue implements Catalogue {
           Supplier<Timer> timer = lazyTimer(stage);
           return turn -> {
             TimerTask[] made = new TimerTask[1];
-            Probe probe = turn.probe();
+            Runnable probe = turn.wrap(turn.probe());
             turn.asOther(other -> made[0] = task(probe));
             timer.get().schedule(made[0], 0);
           };
@@ -54,7 +54,7 @@ public final class TimerCatalogue implements Catalogue {
         stage ->
             turn -> {
               Timer timer = stage.keep(new Timer());
-              Probe handled = turn.probe();
+              WrappedProbe handled = turn.callback();
               timer.schedule(stage.keep(task(() -> {})), NEVER);
               timer.schedule(
                   task(

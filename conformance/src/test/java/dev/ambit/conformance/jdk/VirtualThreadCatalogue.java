@@ -4,7 +4,7 @@ import static dev.ambit.conformance.jdk.ThreadCatalogue.delayed;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import java.util.Map;
 import java.util.TreeMap;
@@ -56,7 +56,7 @@ public final class VirtualThreadCatalogue implements Catalogue {
         "after sleeping, yielding and being woken by another operation",
         stage ->
             turn -> {
-              Probe probe = turn.probe(3);
+              WrappedProbe probe = turn.callback(3);
               CountDownLatch woken = new CountDownLatch(1);
               Runnable body =
                   () -> {
@@ -82,7 +82,7 @@ public final class VirtualThreadCatalogue implements Catalogue {
         "the handler of an uncaught exception",
         stage ->
             turn -> {
-              Probe probe = turn.heldProbe();
+              WrappedProbe probe = turn.heldCallback();
               stage.keep(
                   Thread.ofVirtual()
                       .uncaughtExceptionHandler((failed, failure) -> probe.run())

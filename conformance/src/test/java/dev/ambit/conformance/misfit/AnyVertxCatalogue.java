@@ -29,7 +29,7 @@ public final class AnyVertxCatalogue implements Catalogue {
         stage ->
             turn -> {
               Promise<String> promise = Promise.promise();
-              promise.future().map((String text) -> text).onSuccess(turn.probe()::pass);
+              promise.future().map((String text) -> text).onSuccess(turn.callback()::pass);
               turn.asOther(other -> promise.tryComplete("done"));
             });
     scenarios.add(
@@ -50,7 +50,7 @@ public final class AnyVertxCatalogue implements Catalogue {
           Executor ordered = task -> executeBlocking(context, task);
           return turn -> {
             turn.occupy(ordered);
-            ordered.execute(turn.probe());
+            ordered.execute(turn.wrap(turn.probe()));
           };
         });
   }

@@ -1,88 +1,89 @@
 package dev.ambit.conformance.peers;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ambit.conformance.harness.Outcome;
 import dev.ambit.conformance.harness.Result;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
-/** Lays out the results of the scenarios that every subject played. */
+/** Lays out the results by kind of hand-off. A kind has the worst outcome of its variants. */
 final class ComparisonTable {
-  record Column(String name, String version, List<Result> results) {}
-
   /**
-   * Keeping a finished task's context is no fault by the peers' own rules, so it is shown apart.
+   * One tool's results.
+   *
+   * @param unwrapped with nothing wrapped by hand
+   * @param best each scenario's better result, with wrappers or without
    */
-  private static final Set<Outcome> RIGHT = Set.of(Outcome.OK, Outcome.RETAINED);
+  record Column(String name, String version, List<Result> unwrapped, List<Result> best) {}
 
   private final List<Column> columns;
-  private final Set<String> common;
-
-  /** Taken from every column: a subject that failed early may not have come to that part. */
-  private final Set<String> expectingRoot;
+  private final List<Result> scenarios;
+  private final List<String> kinds;
 
   ComparisonTable(List<Column> columns) {
     this.columns = columns;
-    common = keys(columns.get(0).results());
-    columns.forEach(column -> common.retainAll(keys(column.results())));
-    expectingRoot =
-        keys(
-            columns.stream()
-                .flatMap(column -> column.results().stream())
-                .filter(Result::expectsRoot)
-                .toList());
+    scenarios = columns.get(0).best();
+    kinds =
+        scenarios.stream()
+            .map(Kinds::of)
+            .distinct()
+            .sorted(Comparator.comparing(it -> it.replace("`", ""), String.CASE_INSENSITIVE_ORDER))
+            .toList();
+    columns.forEach(column -> assertThat(column.best()).hasSameSizeAs(scenarios));
   }
 
   String toMarkdown() {
-    StringBuilder table = new StringBuilder();
-    table.append(row("", "Scenarios", Column::name));
-    table.append("|---|" + "--:|".repeat(columns.size() + 1) + "\n");
+    StringBuilder table = new StringBuilder(heading("", "Kinds"));
     table.append(row("Version", "", Column::version));
-    table.append(right("**Right**", result -> true));
-    table.append(outcome("Wrong", Outcome.WRONG));
-    table.append(outcome("Changed behaviour", Outcome.CHANGED));
-    table.append(outcome("Lost", Outcome.LOST));
-    table.append(outcome("Right, but retained", Outcome.RETAINED));
-    table.append(right("Right, leaving out shared work", it -> !expectingRoot.contains(key(it))));
-    columns.get(0).results().stream()
-        .map(Result::catalogue)
-        .distinct()
-        .forEach(name -> table.append(right(name, result -> result.catalogue().equals(name))));
+    table.append(
+        row("**Right, nothing wrapped**", kinds.size(), it -> count(it.unwrapped(), Outcome.OK)));
+    table.append(
+        row("**Right, peers wrapped by hand**", kinds.size(), it -> count(it.best(), Outcome.OK)));
+    table.append(row("Wrong", "", it -> count(it.best(), Outcome.WRONG)));
+    table.append(row("Changed behaviour", "", it -> count(it.best(), Outcome.CHANGED)));
+    table.append(row("Lost", "", it -> count(it.best(), Outcome.LOST)));
+    table.append(row("Never ended", "", it -> count(it.best(), Outcome.RETAINED)));
+    table.append("\nThe variants of each kind that are right. Where wrappers help, the figure");
+    table.append(" without them is in brackets.\n\n").append(heading("Kind", "Variants"));
+    for (String kind : kinds) {
+      table.append(row(kind, variants(scenarios, kind).size(), column -> cell(column, kind)));
+    }
     return table.toString();
   }
 
-  private String right(String title, Predicate<Result> among) {
-    return row(
-        title,
-        count(columns.get(0), among),
-        column -> count(column, among.and(result -> RIGHT.contains(result.outcome()))));
+  private static String cell(Column column, String kind) {
+    long best = right(variants(column.best(), kind));
+    long unwrapped = right(variants(column.unwrapped(), kind));
+    return best == unwrapped ? Long.toString(best) : best + " (" + unwrapped + ")";
   }
 
-  private String outcome(String title, Outcome outcome) {
-    return row(title, "", column -> count(column, result -> result.outcome() == outcome));
+  private static List<Result> variants(List<Result> results, String kind) {
+    return results.stream().filter(it -> Kinds.of(it).equals(kind)).toList();
   }
 
-  private String count(Column column, Predicate<Result> wanted) {
-    return Long.toString(
-        column.results().stream().filter(wanted.and(it -> common.contains(key(it)))).count());
+  private static long right(List<Result> results) {
+    return results.stream().filter(it -> it.outcome() == Outcome.OK).count();
   }
 
-  private String row(String title, String scenarios, Function<Column, String> cell) {
+  /** Counts the kinds whose worst variant has an outcome. */
+  private static long count(List<Result> results, Outcome outcome) {
+    return results.stream().collect(groupingBy(Kinds::of)).values().stream()
+        .map(kind -> kind.stream().map(Result::outcome).max(Comparator.naturalOrder()))
+        .filter(worst -> worst.orElseThrow() == outcome)
+        .count();
+  }
+
+  private String heading(String title, String total) {
+    return row(title, total, Column::name) + "|---|" + "--:|".repeat(columns.size() + 1) + "\n";
+  }
+
+  private String row(String title, Object total, Function<Column, Object> cell) {
     return columns.stream()
-        .map(cell)
-        .collect(joining(" | ", "| " + title + " | " + scenarios + " | ", " |\n"));
-  }
-
-  private static Set<String> keys(List<Result> results) {
-    return results.stream().map(ComparisonTable::key).collect(toCollection(HashSet::new));
-  }
-
-  static String key(Result result) {
-    return result.catalogue() + ": " + result.scenario();
+        .map(cell.andThen(Object::toString))
+        .collect(joining(" | ", "| " + title + " | " + total + " | ", " |\n"));
   }
 }

@@ -9,6 +9,7 @@ import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.Scope;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** OpenTelemetry's context, under its agent. Each operation has a span, as a request would. */
@@ -35,7 +36,7 @@ public class OpenTelemetrySubject extends PeerSubject {
     return Context.current().get(KEY);
   }
 
-  /** With tasks and executors wrapped by hand too. */
+  /** With tasks, functions and executors wrapped by hand too. */
   public static final class Wrapping extends OpenTelemetrySubject {
     @Override
     public ExecutorService wrap(ExecutorService executor) {
@@ -50,6 +51,11 @@ public class OpenTelemetrySubject extends PeerSubject {
     @Override
     public Runnable wrap(Runnable task) {
       return Context.current().wrap(task);
+    }
+
+    @Override
+    public <T, R> Function<T, R> wrapFunction(Function<T, R> function) {
+      return Context.current().wrapFunction(function);
     }
   }
 }

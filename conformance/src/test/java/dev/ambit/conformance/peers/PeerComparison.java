@@ -6,6 +6,7 @@ import com.alibaba.ttl.TransmittableThreadLocal;
 import dev.ambit.conformance.harness.AmbitOperations;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Catalogues;
+import dev.ambit.conformance.harness.Outcome;
 import dev.ambit.conformance.harness.Result;
 import dev.ambit.conformance.harness.Run;
 import dev.ambit.conformance.harness.Subject;
@@ -39,7 +40,7 @@ class PeerComparison {
   private static final String BEGIN = "<!-- table -->\n";
   private static final String END = "<!-- end -->\n";
   private static final Path DETAILS = Path.of("target", "comparison");
-  private static final long PATIENCE = Long.getLong("patience", 2);
+  private static final long PATIENCE = Long.getLong("patience", 3);
   private static final Pattern TIME_OUT =
       Pattern.compile("run\\(s\\) short|within PT|[Ii]nterrupted|TimeoutException|did not end");
 
@@ -48,7 +49,9 @@ class PeerComparison {
 
   private final Jdk jdk = Jdk.atLeast(25).get(0);
   private final List<Catalogue> catalogues =
-      Catalogues.selected().stream().filter(it -> it.minimumJdk() <= jdk.version()).toList();
+      Stream.concat(Catalogues.selected().stream(), Stream.of(new Limits()))
+          .filter(it -> it.minimumJdk() <= jdk.version())
+          .toList();
 
   @Test
   void writeTheTable() throws Exception {
@@ -74,7 +77,7 @@ class PeerComparison {
   private List<CompletableFuture<Column>> startAll() throws IOException {
     Path ttl = Jvm.locationOf(TransmittableThreadLocal.class);
     Path openTelemetry = Path.of("target/deployments/opentelemetry-javaagent.jar").toAbsolutePath();
-    Jvm plain = Run.jvmFor(jdk, catalogues);
+    Jvm plain = Run.jvmFor(jdk, catalogues).options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     Jvm underTtl =
         plain.options("-javaagent:" + ttl + "=ttl.agent.disable.inheritable.for.thread.pool:true");
     Jvm underOpenTelemetry =
@@ -92,37 +95,43 @@ class PeerComparison {
         column(
             "OpenTelemetry agent",
             versionOf(openTelemetry),
-            better(
-                play(onAllExecutors, OpenTelemetrySubject.class),
-                play(underOpenTelemetry, OpenTelemetrySubject.Wrapping.class))),
+            play(onAllExecutors, OpenTelemetrySubject.class),
+            play(underOpenTelemetry, OpenTelemetrySubject.Wrapping.class)),
         column(
             "TTL agent",
             ttl.getParent().getFileName().toString(), // Its manifest has none.
-            better(play(underTtl, TtlSubject.class), play(underTtl, TtlSubject.Wrapping.class))),
+            play(underTtl, TtlSubject.class),
+            play(underTtl, TtlSubject.Wrapping.class)),
         column(
             "Micrometer",
             versionOf(Jvm.locationOf(ContextRegistry.class)),
-            play(plain, MicrometerSubject.class)),
+            play(plain, MicrometerSubject.class),
+            play(plain, MicrometerSubject.Wrapping.class)),
         column("`InheritableThreadLocal`", jdkVersion, play(plain, InheritableSubject.class)),
         column("`ScopedValue`", jdkVersion, play(plain, ScopedValueSubject.class)));
   }
 
   private static CompletableFuture<Column> column(
       String name, String version, CompletableFuture<List<Result>> played) {
-    return played.thenApply(results -> new Column(name, version, results));
+    return column(name, version, played, played);
   }
 
-  /** A user can choose a set-up for each hand-off, so each scenario gets its better outcome. */
-  private static CompletableFuture<List<Result>> better(
-      CompletableFuture<List<Result>> one, CompletableFuture<List<Result>> other) {
-    return one.thenCombine(other, PeerComparison::betterOfEach);
+  /** A user can choose whether to wrap each hand-off, so each scenario gets its better outcome. */
+  private static CompletableFuture<Column> column(
+      String name,
+      String version,
+      CompletableFuture<List<Result>> unwrapped,
+      CompletableFuture<List<Result>> wrapped) {
+    return unwrapped.thenCombine(
+        wrapped,
+        (without, with) -> new Column(name, version, without, betterOfEach(without, with)));
   }
 
   private static List<Result> betterOfEach(List<Result> first, List<Result> second) {
     BinaryOperator<Result> better = BinaryOperator.minBy(Comparator.comparing(Result::outcome));
     Map<String, Result> best = new LinkedHashMap<>();
     Stream.concat(first.stream(), second.stream())
-        .forEach(result -> best.merge(ComparisonTable.key(result), result, better));
+        .forEach(result -> best.merge(Kinds.key(result), result, better));
     return List.copyOf(best.values());
   }
 
@@ -149,25 +158,27 @@ class PeerComparison {
     List<String> timedOut =
         results.stream()
             .filter(it -> TIME_OUT.matcher(it.faults().toString()).find())
+            .filter(it -> it.outcome() != Outcome.WRONG)
             .map(Result::catalogue)
             .toList();
     List<Catalogue> again = catalogues.stream().filter(it -> timedOut.contains(it.name())).toList();
     return again.isEmpty()
         ? results
-        : betterOfEach(results, playOnce(jvm, subject, again, PATIENCE * 5));
+        : betterOfEach(results, playOnce(jvm, subject, again, PATIENCE * 3));
   }
 
   private static List<Result> playOnce(
       Jvm jvm, Class<? extends Subject> subject, List<Catalogue> chosen, long patience) {
     Run run = Run.of(jvm.options("-Dpatience=" + patience), List.of(subject), chosen);
     run.process().requireSuccess();
-    return run.results();
+    return run.results().stream().filter(Kinds::isCompared).map(Judge::review).toList();
   }
 
   private static String describe(Result result) {
     List<String> fields =
         List.of(
             result.outcome().name(),
+            Kinds.of(result),
             result.catalogue(),
             result.scenario(),
             result.faults().stream().limit(3).toList().toString().replace('\n', ' '));

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -23,7 +22,8 @@ public final class CaffeineCatalogue implements Catalogue {
           Supplier<AsyncLoadingCache<Runnable, Integer>> cache =
               stage.lazy(
                   () -> Caffeine.newBuilder().maximumSize(10).buildAsync(CaffeineCatalogue::load));
-          return turn -> stage.keep(cache.get().get(turn.probe()).thenRun(turn.probe()));
+          return turn ->
+              stage.keep(cache.get().get(turn.wrap(turn.probe())).thenRun(turn.wrap(turn.probe())));
         });
     scenarios.add(
         "one load that two operations await",
@@ -34,9 +34,10 @@ public final class CaffeineCatalogue implements Catalogue {
                   () -> Caffeine.newBuilder().executor(pool).buildAsync(CaffeineCatalogue::load));
           return turn -> {
             turn.occupy(pool);
-            Probe key = turn.heldProbe();
-            stage.keep(cache.get().get(key).thenRun(turn.probe()));
-            turn.asOther(other -> stage.keep(cache.get().get(key).thenRun(other.probe())));
+            Runnable key = turn.wrap(turn.heldProbe());
+            stage.keep(cache.get().get(key).thenRun(turn.wrap(turn.probe())));
+            turn.asOther(
+                other -> stage.keep(cache.get().get(key).thenRun(other.wrap(other.probe()))));
           };
         });
     scenarios.add(

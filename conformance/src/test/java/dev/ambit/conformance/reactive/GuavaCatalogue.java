@@ -12,7 +12,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.SettableFuture;
 import dev.ambit.Operation;
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.reactive.TrampolineScenarios.Trampoline;
 import dev.ambit.testing.Gc;
@@ -56,7 +56,7 @@ public final class GuavaCatalogue implements Catalogue {
             turn -> {
               SettableFuture<Integer> first = stage.keep(SettableFuture.create());
               SettableFuture<Integer> second = stage.keep(SettableFuture.create());
-              Probe probe = turn.probe(2);
+              WrappedProbe probe = turn.callback(2);
               ListenableFuture<Integer> chained =
                   Futures.transformAsync(first, value -> probe.pass(second), directExecutor());
               stage.keep(

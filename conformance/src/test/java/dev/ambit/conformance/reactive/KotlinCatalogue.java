@@ -6,8 +6,8 @@ import static kotlinx.coroutines.CompletableDeferredKt.CompletableDeferred;
 
 import dev.ambit.Scope;
 import dev.ambit.TaskLocal;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.reactive.Steps.Step;
 import java.lang.management.ManagementFactory;
@@ -71,7 +71,7 @@ public final class KotlinCatalogue implements OlderVersions {
         stage -> {
           CoroutineDispatcher dispatcher = factory.apply(stage);
           return turn -> {
-            Step probe = plain(turn.probe(5));
+            Step probe = plain(turn.wrap(turn.probe(5)));
             Step elsewhere = within(Dispatchers.getIO(), probe);
             launch(stage, dispatcher, probe, DELAY, probe, YieldKt::yield, probe, elsewhere, probe);
           };
@@ -82,7 +82,7 @@ public final class KotlinCatalogue implements OlderVersions {
           CoroutineDispatcher dispatcher = factory.apply(stage);
           return turn -> {
             CompletableDeferred<Object> value = stage.keep(CompletableDeferred((Job) null));
-            Steps body = Steps.of(value::await, plain(turn.probe()));
+            Steps body = Steps.of(value::await, plain(turn.wrap(turn.probe())));
             start(stage, dispatcher, CoroutineStart.UNDISPATCHED, body);
             turn.asOther(
                 other -> {
@@ -100,7 +100,7 @@ public final class KotlinCatalogue implements OlderVersions {
           CoroutineDispatcher one = oneAtATime(Dispatchers.getIO());
           return turn -> {
             turn.occupy(task -> launch(stage, one, plain(task)));
-            launch(stage, one, plain(turn.heldProbe()));
+            launch(stage, one, plain(turn.wrap(turn.heldProbe())));
           };
         });
     scenarios.add(
@@ -119,7 +119,7 @@ public final class KotlinCatalogue implements OlderVersions {
         stage ->
             turn -> {
               CompletableDeferred<Object> never = CompletableDeferred((Job) null);
-              Steps body = Steps.of(DELAY, plain(turn.probe()), never::await);
+              Steps body = Steps.of(DELAY, plain(turn.wrap(turn.probe())), never::await);
               BuildersKt.launch(
                   GlobalScope.INSTANCE, Dispatchers.getDefault(), CoroutineStart.DEFAULT, body);
             });
@@ -127,7 +127,7 @@ public final class KotlinCatalogue implements OlderVersions {
         "a lazy coroutine that another operation starts",
         stage ->
             turn -> {
-              Steps body = Steps.of(plain(turn.probe()));
+              Steps body = Steps.of(plain(turn.wrap(turn.probe())));
               Job job = start(stage, Dispatchers.getUnconfined(), CoroutineStart.LAZY, body);
               turn.asOther(other -> job.start());
             });
@@ -142,14 +142,14 @@ public final class KotlinCatalogue implements OlderVersions {
                     callback.complete(stage.keep(safe));
                     return safe.getOrThrow();
                   };
-              launch(stage, Dispatchers.getUnconfined(), suspend, plain(turn.probe()));
+              launch(stage, Dispatchers.getUnconfined(), suspend, plain(turn.wrap(turn.probe())));
               turn.asOther(other -> Waits.await(callback).resumeWith(1));
             });
     scenarios.add(
         "a flow whose collector suspends",
         stage ->
             turn -> {
-              Probe probe = turn.probe(2);
+              Runnable probe = turn.wrap(turn.probe(2));
               Flow<Integer> flow =
                   FlowKt.flow(
                       (collector, completion) ->
@@ -164,7 +164,7 @@ public final class KotlinCatalogue implements OlderVersions {
             turn -> {
               CompletableDeferred<Object> never = stage.keep(CompletableDeferred((Job) null));
               Job job = launch(stage, Dispatchers.getUnconfined(), never::await);
-              Probe probe = turn.probe();
+              WrappedProbe probe = turn.callback();
               stage.keep(job.invokeOnCompletion(cause -> probe.pass(Unit.INSTANCE)));
               turn.asOther(other -> job.cancel((CancellationException) null));
             });
@@ -192,7 +192,7 @@ public final class KotlinCatalogue implements OlderVersions {
                   inner,
                   expect(stage, scoped, "third"),
                   tag(null),
-                  plain(turn.probe()));
+                  plain(turn.wrap(turn.probe())));
             });
     scenarios.add(
         "nested contexts, whose restores come out of order",
@@ -208,7 +208,7 @@ public final class KotlinCatalogue implements OlderVersions {
                   expect(stage, scoped, "outer"),
                   nested,
                   expect(stage, scoped, "outer"),
-                  plain(turn.probe()));
+                  plain(turn.wrap(turn.probe())));
               stage.check(TAG.get() == null, "The launcher has the coroutine's value");
               turn.asOther(
                   other -> {
@@ -233,7 +233,7 @@ public final class KotlinCatalogue implements OlderVersions {
                       plain(() -> stage.check(Scope.getCurrent() == inner, "The entry was lost")),
                       plain(() -> entry.getAndSet(null).close()),
                       DELAY,
-                      plain(turn.probe()));
+                      plain(turn.wrap(turn.probe())));
               start(stage, Dispatchers.getDefault(), CoroutineStart.UNDISPATCHED, body);
               turn.probe().run();
               value.complete(1);

@@ -1,8 +1,8 @@
 package dev.ambit.conformance.reactive;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.operators.multi.processors.BroadcastProcessor;
@@ -27,10 +27,11 @@ public final class MutinyCatalogue implements Catalogue {
         stage -> {
           Executor pool = stage.executor(Executors.newSingleThreadExecutor());
           return turn -> {
-            Probe probe = turn.probe(3);
+            Runnable moves = turn.wrap(turn.probe(2));
+            WrappedProbe probe = turn.callback();
             Uni<Integer> source = Uni.createFrom().item(() -> probe.pass(1));
-            Uni<Integer> moved = source.runSubscriptionOn(pool).emitOn(pool).invoke(probe);
-            subscribe(stage, moved.onItem().delayIt().by(MOMENT).invoke(probe));
+            Uni<Integer> moved = source.runSubscriptionOn(pool).emitOn(pool).invoke(moves);
+            subscribe(stage, moved.onItem().delayIt().by(MOMENT).invoke(moves));
           };
         });
     scenarios.add(
@@ -38,7 +39,8 @@ public final class MutinyCatalogue implements Catalogue {
         stage ->
             turn -> {
               Multi<Long> ticks = Multi.createFrom().ticks().every(MOMENT).onOverflow().drop();
-              subscribe(stage, ticks.invoke(turn.probe(2)).select().first(2).collect().last());
+              subscribe(
+                  stage, ticks.invoke(turn.wrap(turn.probe(2))).select().first(2).collect().last());
             });
     scenarios.add(
         "an emitter that another operation completes",
@@ -46,7 +48,8 @@ public final class MutinyCatalogue implements Catalogue {
             turn -> {
               AtomicReference<UniEmitter<? super Integer>> emitter = new AtomicReference<>();
               subscribe(
-                  stage, Uni.createFrom().<Integer>emitter(emitter::set).invoke(turn.probe()));
+                  stage,
+                  Uni.createFrom().<Integer>emitter(emitter::set).invoke(turn.wrap(turn.probe())));
               turn.asOther(other -> stage.keep(emitter.get()).complete(1));
             });
     scenarios.add(
@@ -56,9 +59,9 @@ public final class MutinyCatalogue implements Catalogue {
               AtomicReference<UniEmitter<? super Integer>> emitter = new AtomicReference<>();
               Uni<Integer> source = Uni.createFrom().<Integer>emitter(emitter::set);
               Uni<Integer> shared =
-                  stage.keep(source.invoke(turn.probe()).memoize().indefinitely());
-              subscribe(stage, shared.invoke(turn.probe()));
-              turn.asOther(other -> subscribe(stage, shared.invoke(other.probe())));
+                  stage.keep(source.invoke(turn.wrap(turn.probe())).memoize().indefinitely());
+              subscribe(stage, shared.invoke(turn.wrap(turn.probe())));
+              turn.asOther(other -> subscribe(stage, shared.invoke(other.wrap(other.probe()))));
               turn.asOther(other -> emitter.get().complete(1));
             });
     scenarios.add(
@@ -75,7 +78,7 @@ public final class MutinyCatalogue implements Catalogue {
                 AtomicReference<UniEmitter<? super Integer>> emitter = new AtomicReference<>();
                 Uni<Integer> source = Uni.createFrom().<Integer>emitter(emitter::set);
                 Uni<Integer> shared = stage.keep(sharing.apply(source.invoke(turn.rootProbe())));
-                turn.asOther(first -> subscribe(stage, shared.invoke(first.probe())));
+                turn.asOther(first -> subscribe(stage, shared.invoke(first.wrap(first.probe()))));
                 emitter.get().complete(1);
               }
             });
@@ -86,7 +89,11 @@ public final class MutinyCatalogue implements Catalogue {
           return turn -> {
             Cancellable subscription =
                 stage.keep(
-                    processor.get().invoke(turn.probe()).subscribe().with(turn.probe()::pass));
+                    processor
+                        .get()
+                        .invoke(turn.wrap(turn.probe()))
+                        .subscribe()
+                        .with(turn.callback()::pass));
             turn.asOther(other -> processor.get().onNext(1));
             subscription.cancel();
           };

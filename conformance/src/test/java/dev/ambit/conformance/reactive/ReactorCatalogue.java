@@ -52,23 +52,27 @@ public final class ReactorCatalogue implements OlderVersions {
             turn ->
                 subscribe(
                     stage,
-                    Flux.range(1, 3).publishOn(Schedulers.parallel()).map(turn.probe(3)::pass)));
+                    Flux.range(1, 3).publishOn(Schedulers.parallel()).map(turn.callback(3)::pass)));
     scenarios.add(
         "subscribeOn",
         stage ->
             turn ->
                 subscribe(
                     stage,
-                    Mono.fromRunnable(turn.probe()).subscribeOn(Schedulers.boundedElastic())));
+                    Mono.fromRunnable(turn.wrap(turn.probe()))
+                        .subscribeOn(Schedulers.boundedElastic())));
     scenarios.add(
-        "delay", stage -> turn -> subscribe(stage, Mono.delay(MOMENT).map(turn.probe()::pass)));
+        "delay", stage -> turn -> subscribe(stage, Mono.delay(MOMENT).map(turn.callback()::pass)));
     scenarios.add(
         "interval",
         stage ->
             turn ->
                 subscribe(
                     stage,
-                    Flux.interval(MOMENT).onBackpressureDrop().map(turn.probe(2)::pass).take(2)));
+                    Flux.interval(MOMENT)
+                        .onBackpressureDrop()
+                        .map(turn.callback(2)::pass)
+                        .take(2)));
     scenarios.add(
         "parallel rails",
         stage ->
@@ -78,12 +82,12 @@ public final class ReactorCatalogue implements OlderVersions {
                     Flux.range(1, 4)
                         .parallel(2)
                         .runOn(Schedulers.parallel())
-                        .map(turn.probe(4)::pass)
+                        .map(turn.callback(4)::pass)
                         .sequential()));
     scenarios.add(
         "a timeout that is not needed keeps nothing",
         stage ->
-            turn -> subscribe(stage, Mono.delay(MOMENT).timeout(NEVER).map(turn.probe()::pass)));
+            turn -> subscribe(stage, Mono.delay(MOMENT).timeout(NEVER).map(turn.callback()::pass)));
     for (boolean trampolining : new boolean[] {false, true}) {
       scenarios.add(
           "fromExecutor" + (trampolining ? ", trampolining" : ""),
@@ -92,7 +96,8 @@ public final class ReactorCatalogue implements OlderVersions {
             Scheduler scheduler = Schedulers.fromExecutor(pool, trampolining);
             return turn -> {
               turn.occupy(pool);
-              subscribe(stage, Flux.range(1, 2).publishOn(scheduler).map(turn.heldProbe()::pass));
+              subscribe(
+                  stage, Flux.range(1, 2).publishOn(scheduler).map(turn.heldCallback()::pass));
             };
           });
     }
@@ -102,7 +107,8 @@ public final class ReactorCatalogue implements OlderVersions {
           Supplier<Scheduler> scheduler =
               lazyScheduler(stage, () -> Schedulers.newBoundedElastic(2, 10, "elastic", 1));
           return turn ->
-              subscribe(stage, Mono.fromRunnable(turn.probe()).subscribeOn(scheduler.get()));
+              subscribe(
+                  stage, Mono.fromRunnable(turn.wrap(turn.probe())).subscribeOn(scheduler.get()));
         });
     scenarios.add(
         "periodic tasks run in the root",
@@ -148,7 +154,7 @@ public final class ReactorCatalogue implements OlderVersions {
                   Supplier<Sinks.Many<Integer>> sink = stage.lazy(factory::get);
                   return turn -> {
                     Disposable subscription =
-                        subscribe(stage, sink.get().asFlux().map(turn.probe()::pass));
+                        subscribe(stage, sink.get().asFlux().map(turn.callback()::pass));
                     turn.asOther(
                         other -> {
                           sink.get().emitNext(1, FAIL_FAST);
@@ -162,7 +168,7 @@ public final class ReactorCatalogue implements OlderVersions {
         stage ->
             turn -> {
               Sinks.One<Integer> sink = stage.keep(Sinks.one());
-              Mono<Integer> fallback = Mono.fromRunnable(turn.probe());
+              Mono<Integer> fallback = Mono.fromRunnable(turn.wrap(turn.probe()));
               subscribe(stage, sink.asMono().onErrorResume(failure -> fallback));
               turn.asOther(other -> sink.emitError(new IllegalStateException(), FAIL_FAST));
             });
@@ -171,7 +177,7 @@ public final class ReactorCatalogue implements OlderVersions {
         stage ->
             turn -> {
               AtomicReference<MonoSink<Integer>> callback = stage.keep(new AtomicReference<>());
-              Mono<Integer> inner = Mono.fromRunnable(turn.probe());
+              Mono<Integer> inner = Mono.fromRunnable(turn.wrap(turn.probe()));
               subscribe(
                   stage,
                   Mono.create(callback::set)
@@ -183,14 +189,15 @@ public final class ReactorCatalogue implements OlderVersions {
         stage ->
             turn -> {
               CompletableFuture<Integer> future = stage.keep(new CompletableFuture<>());
-              subscribe(stage, Mono.fromFuture(future).map(turn.probe()::pass));
+              subscribe(stage, Mono.fromFuture(future).map(turn.callback()::pass));
               turn.asOther(other -> future.complete(1));
             });
     scenarios.add(
         "cancelled by another operation",
         stage ->
             turn -> {
-              Disposable subscription = subscribe(stage, Flux.never().doOnCancel(turn.probe()));
+              Disposable subscription =
+                  subscribe(stage, Flux.never().doOnCancel(turn.wrap(turn.probe())));
               turn.asOther(other -> subscription.dispose());
             });
     scenarios.add(
@@ -198,7 +205,8 @@ public final class ReactorCatalogue implements OlderVersions {
         stage ->
             turn -> {
               Sinks.One<Integer> sink = Sinks.one();
-              captured(stage, sink.asMono()).subscribe(stage.keep(new Manual(turn.probe(), 1)));
+              captured(stage, sink.asMono())
+                  .subscribe(stage.keep(new Manual(turn.wrap(turn.probe()), 1)));
               turn.asOther(other -> sink.emitValue(1, FAIL_FAST));
             });
     scenarios.add(
@@ -215,15 +223,15 @@ public final class ReactorCatalogue implements OlderVersions {
         "demand from another operation, after the source has completed",
         stage ->
             turn -> {
-              Manual subscriber = stage.keep(new Manual(turn.probe(2), 0));
+              Manual subscriber = stage.keep(new Manual(turn.wrap(turn.probe(2)), 0));
               captured(
                       stage,
                       Flux.range(1, 2)
                           .hide()
-                          .map(turn.probe(2)::pass)
+                          .map(turn.callback(2)::pass)
                           .onBackpressureBuffer()
-                          .doOnRequest(turn.probe()::pass)
-                          .map(turn.probe(2)::pass))
+                          .doOnRequest(turn.callback()::pass)
+                          .map(turn.callback(2)::pass))
                   .subscribe(subscriber);
               turn.asOther(other -> subscriber.subscription.join().request(2));
             });
@@ -245,9 +253,9 @@ public final class ReactorCatalogue implements OlderVersions {
                     turn -> {
                       Sinks.One<Integer> sink = Sinks.one();
                       Mono<Integer> shared =
-                          stage.keep(sharing.apply(sink.asMono().map(turn.probe()::pass)));
-                      subscribe(stage, shared.map(turn.probe()::pass));
-                      turn.asOther(other -> subscribe(stage, shared.map(other.probe()::pass)));
+                          stage.keep(sharing.apply(sink.asMono().map(turn.callback()::pass)));
+                      subscribe(stage, shared.map(turn.callback()::pass));
+                      turn.asOther(other -> subscribe(stage, shared.map(other.callback()::pass)));
                       turn.asOther(other -> sink.emitValue(1, FAIL_FAST));
                     }));
     scenarios.add(
@@ -258,7 +266,7 @@ public final class ReactorCatalogue implements OlderVersions {
                 Sinks.One<Integer> sink = Sinks.one();
                 Mono<Integer> shared =
                     stage.keep(sharing.apply(sink.asMono().map(turn.rootProbe()::pass)));
-                turn.asOther(first -> subscribe(stage, shared.map(first.probe()::pass)));
+                turn.asOther(first -> subscribe(stage, shared.map(first.callback()::pass)));
                 sink.emitValue(1, FAIL_FAST);
               }
             });
@@ -287,10 +295,10 @@ public final class ReactorCatalogue implements OlderVersions {
   /** A subscriber that extends nothing of Reactor's. */
   private static final class Manual implements CoreSubscriber<Integer> {
     final CompletableFuture<Subscription> subscription = new CompletableFuture<>();
-    private final Probe probe;
+    private final Runnable probe;
     private final int demand;
 
-    Manual(Probe probe, int demand) {
+    Manual(Runnable probe, int demand) {
       this.probe = probe;
       this.demand = demand;
     }

@@ -24,7 +24,7 @@ public final class ReactorVirtualCatalogue implements OlderVersions {
           return turn -> {
             turn.occupy(scheduler.get()::schedule);
             ReactorCatalogue.subscribe(
-                stage, Mono.fromRunnable(turn.heldProbe()).subscribeOn(scheduler.get()));
+                stage, Mono.fromRunnable(turn.wrap(turn.heldProbe())).subscribeOn(scheduler.get()));
           };
         });
     scenarios.add(

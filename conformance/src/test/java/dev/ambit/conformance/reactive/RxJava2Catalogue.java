@@ -23,8 +23,8 @@ public final class RxJava2Catalogue implements Catalogue {
             turn -> {
               PublishProcessor<Integer> processor = stage.keep(PublishProcessor.create());
               PublishSubject<Integer> subject = stage.keep(PublishSubject.create());
-              stage.keep(processor.map(turn.probe()::pass).subscribe(turn.probe()::pass));
-              stage.keep(subject.map(turn.probe()::pass).subscribe(turn.probe()::pass));
+              stage.keep(processor.map(turn.callback()::pass).subscribe(turn.callback()::pass));
+              stage.keep(subject.map(turn.callback()::pass).subscribe(turn.callback()::pass));
               turn.asOther(
                   other -> {
                     processor.onNext(1);
@@ -46,7 +46,7 @@ public final class RxJava2Catalogue implements Catalogue {
                         sharing
                             .apply(source.toFlowable().map(turn.rootProbe()::pass))
                             .singleOrError());
-                turn.asOther(first -> stage.keep(shared.subscribe(first.probe()::pass)));
+                turn.asOther(first -> stage.keep(shared.subscribe(first.callback()::pass)));
                 source.onSuccess(1);
               }
             });
@@ -57,8 +57,8 @@ public final class RxJava2Catalogue implements Catalogue {
           Scheduler.Worker worker = Schedulers.from(pool).createWorker();
           return turn -> {
             turn.occupy(pool);
-            turn.asOther(other -> stage.keep(worker.schedule(other.heldProbe())));
-            stage.keep(worker.schedule(turn.heldProbe()));
+            turn.asOther(other -> stage.keep(worker.schedule(other.wrap(other.heldProbe()))));
+            stage.keep(worker.schedule(turn.wrap(turn.heldProbe())));
           };
         });
   }

@@ -55,22 +55,23 @@ public final class RxJavaCatalogue implements Catalogue {
                     turn ->
                         subscribe(
                             stage,
-                            Observable.fromRunnable(turn.probe())
+                            Observable.fromRunnable(turn.wrap(turn.probe()))
                                 .subscribeOn(scheduler.get())
                                 .observeOn(scheduler.get())
-                                .doOnComplete(turn.probe()::run))));
+                                .doOnComplete(turn.callback()::run))));
     scenarios.add(
         "delay",
         stage ->
             turn ->
                 subscribe(
-                    stage, Observable.just(1).delay(2, MILLISECONDS).map(turn.probe()::pass)));
+                    stage, Observable.just(1).delay(2, MILLISECONDS).map(turn.callback()::pass)));
     scenarios.add(
         "interval",
         stage ->
             turn ->
                 subscribe(
-                    stage, Observable.interval(2, MILLISECONDS).map(turn.probe(2)::pass).take(2)));
+                    stage,
+                    Observable.interval(2, MILLISECONDS).map(turn.callback(2)::pass).take(2)));
     scenarios.add(
         "from an executor",
         stage -> {
@@ -82,11 +83,13 @@ public final class RxJavaCatalogue implements Catalogue {
                 stage,
                 Flowable.range(1, 2)
                     .observeOn(scheduler)
-                    .map(turn.heldProbe()::pass)
+                    .map(turn.heldCallback()::pass)
                     .toObservable());
             subscribe(
                 stage,
-                Completable.fromRunnable(turn.heldProbe()).subscribeOn(scheduler).toObservable());
+                Completable.fromRunnable(turn.wrap(turn.heldProbe()))
+                    .subscribeOn(scheduler)
+                    .toObservable());
           };
         });
     scenarios.add(
@@ -179,7 +182,7 @@ public final class RxJavaCatalogue implements Catalogue {
                   Supplier<Subject<Integer>> subject = stage.lazy(factory::get);
                   return turn -> {
                     Disposable subscription =
-                        stage.keep(subject.get().subscribe(turn.probe()::pass));
+                        stage.keep(subject.get().subscribe(turn.callback()::pass));
                     turn.asOther(
                         other -> {
                           subject.get().onNext(1);
@@ -193,7 +196,7 @@ public final class RxJavaCatalogue implements Catalogue {
         stage -> {
           PublishSubject<Integer> subject = PublishSubject.create();
           return turn -> {
-            FirstOnly observer = stage.keep(new FirstOnly(turn.probe()));
+            FirstOnly observer = stage.keep(new FirstOnly(turn.wrap(turn.probe())));
             observer.subscribe(subject);
             turn.asOther(other -> subject.onNext(1));
           };
@@ -203,7 +206,7 @@ public final class RxJavaCatalogue implements Catalogue {
         stage -> {
           Supplier<PublishProcessor<Integer>> processor = stage.lazy(PublishProcessor::create);
           return turn -> {
-            subscribe(stage, processor.get().map(turn.probe()::pass).take(1).toObservable());
+            subscribe(stage, processor.get().map(turn.callback()::pass).take(1).toObservable());
             turn.asOther(other -> processor.get().onNext(1));
           };
         });
@@ -227,9 +230,10 @@ public final class RxJavaCatalogue implements Catalogue {
             turn -> {
               for (UnaryOperator<Single<Integer>> sharing : sharings.values()) {
                 SingleSubject<Integer> source = SingleSubject.create();
-                Single<Integer> shared = stage.keep(sharing.apply(source.map(turn.probe()::pass)));
-                stage.keep(shared.subscribe(turn.probe()::pass));
-                turn.asOther(other -> stage.keep(shared.subscribe(other.probe()::pass)));
+                Single<Integer> shared =
+                    stage.keep(sharing.apply(source.map(turn.callback()::pass)));
+                stage.keep(shared.subscribe(turn.callback()::pass));
+                turn.asOther(other -> stage.keep(shared.subscribe(other.callback()::pass)));
                 turn.asOther(other -> source.onSuccess(1));
               }
             });
@@ -241,7 +245,7 @@ public final class RxJavaCatalogue implements Catalogue {
                 SingleSubject<Integer> source = SingleSubject.create();
                 Single<Integer> shared =
                     stage.keep(sharing.apply(source.map(turn.rootProbe()::pass)));
-                turn.asOther(first -> stage.keep(shared.subscribe(first.probe()::pass)));
+                turn.asOther(first -> stage.keep(shared.subscribe(first.callback()::pass)));
                 source.onSuccess(1);
               }
             });
@@ -253,9 +257,9 @@ public final class RxJavaCatalogue implements Catalogue {
   }
 
   private static final class FirstOnly extends DisposableObserver<Integer> {
-    private final Probe probe;
+    private final Runnable probe;
 
-    FirstOnly(Probe probe) {
+    FirstOnly(Runnable probe) {
       this.probe = probe;
     }
 

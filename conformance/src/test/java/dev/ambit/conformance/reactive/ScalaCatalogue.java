@@ -1,8 +1,8 @@
 package dev.ambit.conformance.reactive;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
@@ -29,7 +29,7 @@ public final class ScalaCatalogue implements Catalogue {
           return turn -> {
             turn.occupy(pool);
             Promise<Integer> promise = stage.keep(Promise.apply());
-            stage.keep(promise.future().map(turn.heldProbe()::pass, context));
+            stage.keep(promise.future().map(turn.heldCallback()::pass, context));
             turn.asOther(other -> promise.success(1));
           };
         });
@@ -42,7 +42,7 @@ public final class ScalaCatalogue implements Catalogue {
         stage -> {
           ExecutionContext context = factory.apply(stage);
           return turn -> {
-            Probe probe = turn.probe(2);
+            WrappedProbe probe = turn.callback(2);
             stage.keep(Future.apply(() -> probe.pass(1), context).map(probe::pass, context));
           };
         });
@@ -52,9 +52,10 @@ public final class ScalaCatalogue implements Catalogue {
           ExecutionContext context = factory.apply(stage);
           return turn -> {
             Promise<Integer> promise = stage.keep(Promise.apply());
-            Probe probe = turn.probe(2);
+            WrappedProbe probe = turn.callback(2);
             stage.keep(promise.future().map(probe::pass, context).map(probe::pass, context));
-            turn.asOther(other -> stage.keep(promise.future().map(other.probe()::pass, context)));
+            turn.asOther(
+                other -> stage.keep(promise.future().map(other.callback()::pass, context)));
             turn.asOther(other -> promise.success(1));
           };
         });

@@ -2,6 +2,7 @@ package dev.ambit.conformance.reactive;
 
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,7 +88,7 @@ public final class SpringTaskCatalogue implements OlderVersions {
           return turn -> {
             CountDownLatch closed = new CountDownLatch(1);
             turn.afterwards(closed::countDown);
-            Probe held = turn.heldProbe();
+            WrappedProbe held = turn.heldCallback();
             executor.execute(
                 turn.wrap(
                     () -> {

@@ -1,7 +1,6 @@
 package dev.ambit.conformance.reactive;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.Flow;
@@ -15,7 +14,7 @@ public final class SubscriberCatalogue implements Catalogue {
         "signals run as the subscriber, and methods that only share their names as the caller",
         stage ->
             turn -> {
-              Inbox inbox = stage.keep(new Inbox(turn.probe(3)));
+              Inbox inbox = stage.keep(new Inbox(turn.wrap(turn.probe(3))));
               new Source().subscribe(inbox);
               turn.asOther(
                   other -> {
@@ -47,10 +46,10 @@ public final class SubscriberCatalogue implements Catalogue {
   }
 
   private static final class Inbox implements Flow.Subscriber<String> {
-    private final Probe subscriber;
+    private final Runnable subscriber;
     Runnable caller = () -> {};
 
-    Inbox(Probe subscriber) {
+    Inbox(Runnable subscriber) {
       this.subscriber = subscriber;
     }
 

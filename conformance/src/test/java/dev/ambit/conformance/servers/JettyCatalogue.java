@@ -45,7 +45,7 @@ public final class JettyCatalogue implements OlderServers {
         "runJob sees the task itself",
         stage ->
             turn -> {
-              Probe probe = turn.probe();
+              Runnable probe = turn.wrap(turn.probe());
               CountDownLatch seen = new CountDownLatch(1);
               QueuedThreadPool pool =
                   new QueuedThreadPool(1, 0, 60_000, 0, null, null) {
@@ -77,7 +77,7 @@ public final class JettyCatalogue implements OlderServers {
           SerializedInvoker invoker = new SerializedInvoker();
           return turn -> {
             AtomicReference<Runnable> chain = new AtomicReference<>();
-            turn.asOther(other -> chain.set(invoker.offer(other.probe())));
+            turn.asOther(other -> chain.set(invoker.offer(other.wrap(other.probe()))));
             invoker.run(turn.wrap(turn.probe()));
             turn.asOther(other -> chain.get().run());
           };

@@ -6,9 +6,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.SingleThreadEventLoop;
 import io.netty.util.HashedWheelTimer;
@@ -113,7 +113,7 @@ public final class NettyCatalogue implements OlderServers {
                   new DefaultEventExecutor(
                       null, new DefaultThreadFactory("full"), 16, (task, it) -> rejected.add(task));
               turn.occupy(stopping(stage, loop));
-              Probe probe = turn.heldProbe();
+              Runnable probe = turn.wrap(turn.heldProbe());
               for (int i = 0; i <= 16; i++) {
                 loop.execute(probe);
               }
@@ -126,7 +126,7 @@ public final class NettyCatalogue implements OlderServers {
           EventExecutor loop = stopping(stage, new OwnLoop(queue));
           return turn -> {
             turn.occupy(loop);
-            Probe probe = turn.heldProbe();
+            Runnable probe = turn.wrap(turn.heldProbe());
             loop.execute(probe);
             assertThat(queue).contains(probe);
           };
@@ -163,7 +163,7 @@ public final class NettyCatalogue implements OlderServers {
         (stage, loop, turn) -> {
           stage.keep(loop.schedule(turn.wrap(turn.probe()), 5, MILLISECONDS));
           stage.keep(loop.schedule(turn.wrap(turn.heldProbe()), 0, MILLISECONDS));
-          Probe nested = turn.probe();
+          WrappedProbe nested = turn.callback();
           loop.execute(turn.wrap(() -> loop.schedule(() -> nested.pass(1), 1, MILLISECONDS)));
         });
     onLoop(

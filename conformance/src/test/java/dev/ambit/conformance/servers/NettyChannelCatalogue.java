@@ -3,8 +3,8 @@ package dev.ambit.conformance.servers;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.conformance.harness.Waits;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -44,7 +44,7 @@ public final class NettyChannelCatalogue implements OlderServers {
             watcher.onWrite = turn.probe();
             watcher.onFlush = turn.rootProbe();
             watcher.onEvent = turn.rootProbe();
-            Probe written = turn.probe();
+            WrappedProbe written = turn.callback();
             channel.get().writeAndFlush(oneByte()).addListener(future -> written.run());
           };
         });
@@ -73,7 +73,7 @@ public final class NettyChannelCatalogue implements OlderServers {
             watcher.onEvent = turn.rootProbe(2);
             Channel channel =
                 stage.keep(client.clone().handler(watcher).connect().sync().channel());
-            Probe closed = turn.probe();
+            WrappedProbe closed = turn.callback();
             channel.closeFuture().addListener(future -> closed.run());
             turn.asOther(other -> channel.close());
           };
@@ -89,7 +89,7 @@ public final class NettyChannelCatalogue implements OlderServers {
           ChannelPool pool = stage.closing(new FixedChannelPool(toEcho(stage), handler, 1));
           return turn -> {
             Channel held = Waits.await(pool.acquire());
-            Probe acquired = turn.probe();
+            WrappedProbe acquired = turn.callback();
             Future<Channel> next = pool.acquire().addListener(future -> acquired.run());
             turn.asOther(other -> pool.release(held));
             Waits.await(pool.release(Waits.await(next)));

@@ -51,7 +51,7 @@ public final class TomcatCatalogue implements OlderServers {
               TaskQueue queue = new TaskQueue();
               ThreadPoolExecutor pool = new ThreadPoolExecutor(0, 2, 1, DAYS, queue);
               queue.setParent(pool);
-              stage.executor(pool).execute(turn.heldProbe());
+              stage.executor(pool).execute(turn.wrap(turn.heldProbe()));
             });
     scenarios.add(
         "rejected, cancelled, removed and drained tasks keep nothing",

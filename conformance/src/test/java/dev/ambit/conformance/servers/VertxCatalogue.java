@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.DAYS;
 
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
+import dev.ambit.conformance.harness.Turn.WrappedProbe;
 import dev.ambit.testing.Jdk;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -62,7 +63,7 @@ public final class VertxCatalogue implements OlderServers {
           Promise<String> promise = Promise.promise();
           stage.afterAllTurns(() -> stage.asOther(other -> promise.tryComplete("done")));
           return turn -> {
-            Probe probe = turn.probe(3);
+            WrappedProbe probe = turn.callback(3);
             stage.keep(
                 promise.future().map(text -> probe.pass(text)).onSuccess(text -> probe.run()));
             stage.keep(
@@ -85,7 +86,7 @@ public final class VertxCatalogue implements OlderServers {
                   });
           return turn -> {
             consuming.set(turn.rootProbe());
-            Probe answered = turn.probe();
+            WrappedProbe answered = turn.callback();
             vertx.get().eventBus().request("echo", "text").onSuccess(reply -> answered.run());
           };
         });

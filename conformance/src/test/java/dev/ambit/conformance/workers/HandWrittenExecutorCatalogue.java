@@ -37,7 +37,7 @@ public final class HandWrittenExecutorCatalogue implements Catalogue {
         stage ->
             turn -> {
               MonitorPool pool = stage.keep(new MonitorPool(stage));
-              Waits.await(stage.keep(pool.submit(turn.heldProbe())));
+              Waits.await(stage.keep(pool.submit(turn.wrap(turn.heldProbe()))));
               turn.occupy(pool);
               Runnable task = stage.keep(() -> stage.check(false, "It was withdrawn"));
               pool.execute(task);
@@ -67,7 +67,7 @@ public final class HandWrittenExecutorCatalogue implements Catalogue {
               turn.occupy(pool);
               turn.asOther(other -> pool.execute(probe));
               pool.dropAll();
-              pool.execute(probe);
+              pool.execute(turn.wrap(probe));
               stage.afterAllTurns(
                   () -> {
                     probe.await();
@@ -93,7 +93,7 @@ public final class HandWrittenExecutorCatalogue implements Catalogue {
               turn.occupy(pool);
               turn.asOther(other -> pool.execute(probe));
               queue.clear();
-              queue.add(probe);
+              queue.add(turn.wrap(probe));
             });
   }
 
@@ -102,7 +102,7 @@ public final class HandWrittenExecutorCatalogue implements Catalogue {
         name,
         stage -> {
           Supplier<Executor> executor = stage.lazy(() -> kind.apply(stage));
-          return turn -> executor.get().execute(turn.heldProbe());
+          return turn -> executor.get().execute(turn.wrap(turn.heldProbe()));
         });
     scenarios.add(
         name + ", behind other operations' tasks",
@@ -111,8 +111,8 @@ public final class HandWrittenExecutorCatalogue implements Catalogue {
           return turn -> {
             Executor shared = executor.get();
             turn.occupy(shared);
-            shared.execute(turn.heldProbe());
-            turn.asOther(other -> shared.execute(other.heldProbe()));
+            shared.execute(turn.wrap(turn.heldProbe()));
+            turn.asOther(other -> shared.execute(other.wrap(other.heldProbe())));
           };
         });
   }

@@ -27,7 +27,7 @@ public final class MailboxCatalogue implements Catalogue {
                 () -> {
                   turn.probe().run();
                   turn.asOther(other -> bus.post(other.rootProbe()::run));
-                  bus.post(turn.probe()::run);
+                  bus.post(turn.callback()::run);
                 });
           };
         });

@@ -57,7 +57,7 @@ public final class NothingKeptCatalogue implements Catalogue {
             turn -> {
               stage.keep(new Client()).whenClosed().thenRun(() -> {});
               Client closedAtOnce = new Client();
-              closedAtOnce.whenClosed().thenRun(turn.probe());
+              closedAtOnce.whenClosed().thenRun(turn.wrap(turn.probe()));
               turn.asOther(other -> closedAtOnce.whenClosed().complete(true));
             });
     scenarios.add(
@@ -108,7 +108,7 @@ public final class NothingKeptCatalogue implements Catalogue {
         stage -> {
           Consumer<Runnable> later = kind.apply(stage);
           return turn -> {
-            Probe retry = turn.probe(8);
+            Runnable retry = turn.wrap(turn.probe(8));
             repeat(later, retry, 8);
           };
         });

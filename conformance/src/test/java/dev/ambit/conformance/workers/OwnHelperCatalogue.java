@@ -91,15 +91,16 @@ public final class OwnHelperCatalogue implements Catalogue {
               Probe cleanUp = turn.probe();
               Thread consumer =
                   new Thread(
-                      () -> {
-                        try {
-                          while (true) {
-                            queue.take().handle();
-                          }
-                        } catch (InterruptedException stopped) {
-                          cleanUp.run();
-                        }
-                      });
+                      turn.wrap(
+                          () -> {
+                            try {
+                              while (true) {
+                                queue.take().handle();
+                              }
+                            } catch (InterruptedException stopped) {
+                              cleanUp.run();
+                            }
+                          }));
               consumer.start();
               consumer.interrupt();
               consumer.join();

@@ -3,7 +3,6 @@ package dev.ambit.conformance.workers;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.ambit.conformance.harness.Catalogue;
-import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
 import dev.ambit.conformance.workers.Starts.Start;
@@ -76,7 +75,7 @@ public final class SharedLoopCatalogue implements Catalogue {
         name,
         stage -> {
           Supplier<BlockingQueue<Runnable>> queue = lazily(stage, start, kind, loop);
-          return turn -> queue.get().put(turn.heldProbe());
+          return turn -> queue.get().put(turn.wrap(turn.heldProbe()));
         });
   }
 
@@ -126,7 +125,7 @@ public final class SharedLoopCatalogue implements Catalogue {
           Supplier<BlockingQueue<Callable<?>>> queue =
               lazily(stage, Starts.THREAD, LinkedBlockingQueue::new, Loops::callEach);
           return turn -> {
-            Probe probe = turn.heldProbe();
+            var probe = turn.heldCallback();
             queue.get().put(() -> probe.pass(1));
           };
         });
@@ -135,7 +134,8 @@ public final class SharedLoopCatalogue implements Catalogue {
         stage -> {
           Supplier<BlockingQueue<FutureTask<?>>> queue =
               lazily(stage, Starts.THREAD, LinkedBlockingQueue::new, Loops::runFutures);
-          return turn -> queue.get().put(stage.keep(new FutureTask<>(turn.heldProbe(), null)));
+          return turn ->
+              queue.get().put(stage.keep(new FutureTask<>(turn.wrap(turn.heldProbe()), null)));
         });
     scenarios.add(
         "tasks that are passed to a pool",
@@ -147,7 +147,7 @@ public final class SharedLoopCatalogue implements Catalogue {
                   Starts.THREAD,
                   LinkedBlockingQueue::new,
                   tasks -> Loops.dispatch(tasks, pool));
-          return turn -> queue.get().put(turn.heldProbe());
+          return turn -> queue.get().put(turn.wrap(turn.heldProbe()));
         });
     List<Supplier<Queue<Runnable>>> kinds =
         List.of(ConcurrentLinkedQueue::new, ConcurrentLinkedDeque::new);
@@ -163,8 +163,8 @@ public final class SharedLoopCatalogue implements Catalogue {
                       return made;
                     });
             return turn -> {
-              made.addAll(List.of(turn.probe()));
-              made.add(turn.heldProbe());
+              made.addAll(List.of(turn.wrap(turn.probe())));
+              made.add(turn.wrap(turn.heldProbe()));
               stage.keep(worker.get());
             };
           });

@@ -41,7 +41,7 @@ final class Starts {
     }
   }
 
-  static final Start THREAD = (stage, work) -> start(stage, new Thread(work));
+  static final Start THREAD = (stage, work) -> start(stage, new Thread(stage.subject().wrap(work)));
 
   private Starts() {}
 
@@ -51,7 +51,9 @@ final class Starts {
     Map<String, Start> starts = new LinkedHashMap<>();
     starts.put("a thread", THREAD);
     if (Runtime.version().feature() >= 21) {
-      starts.put("a virtual thread", (stage, work) -> start(stage, Virtual.unstarted(work)));
+      starts.put(
+          "a virtual thread",
+          (stage, work) -> start(stage, Virtual.unstarted(stage.subject().wrap(work))));
     }
     starts.put("a pool's task", (stage, work) -> pool(stage).execute(work));
     starts.put("a pool's future", (stage, work) -> stage.keep(pool(stage).submit(work)));
