@@ -228,12 +228,6 @@
           <scope>test</scope>
         </dependency>
         <dependency>
-          <groupId>org.typelevel</groupId>
-          <artifactId>cats-effect_2.13</artifactId>
-          <version>3.6.3</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
           <version>2.59.7</version>

@@ -82,7 +82,6 @@ final class Libraries {
     add("kotlinx.coroutines", "kotlin/KotlinxHooks", "kotlinx/coroutines/");
     add("Scala's futures", "scala.rules", "scala/concurrent/impl/");
     add("Vavr", "vavr.rules", "io/vavr/concurrent/");
-    add("Cats Effect", "cats-effect.rules", "cats/effect/IOFiber");
     String pekko = "org/apache/pekko/";
     add("Pekko", "actors/PekkoHooks", pekko + "actor/", pekko + "dispatch/", pekko + "stream/");
     add("Akka", "actors/AkkaHooks", "akka/actor/", "akka/dispatch/", "akka/stream/");

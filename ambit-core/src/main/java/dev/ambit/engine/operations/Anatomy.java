@@ -48,6 +48,7 @@ final class Anatomy {
           "io.reactivex.",
           "io.smallrye.mutiny.",
           "io.undertow.",
+          "io.vavr.",
           "io.vertx.",
           "kotlinx.coroutines.",
           "okhttp3.",
