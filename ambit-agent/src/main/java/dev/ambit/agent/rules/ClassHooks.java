@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A method's bare name means all its overloads; adding the start of a descriptor, as in {@code
  * "run(Ljava/lang/Runnable;"}, narrows that. Each named method must exist, unless its name begins
  * with {@code ?}. A site is the end of a call's or a field's "owner.name", such as {@code
- * "Queue.offer"}. Hooks at one point run in the order given.
+ * "Queue.offer"}. Hooks at one point run in the order given. A method's hooks share one SAVED slot,
+ * so give it at most one verb that changes the scope.
  */
 public final class ClassHooks {
   private final String name;

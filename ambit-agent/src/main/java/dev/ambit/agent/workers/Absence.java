@@ -66,6 +66,10 @@ final class Absence {
     return left instanceof WeakFrame;
   }
 
+  boolean gaveUpHold() {
+    return task != null || threadHeld;
+  }
+
   /** Returns the frame that was left, or null if its scope is gone. */
   @Nullable Frame frame() {
     return WeakFrame.resolve(left);

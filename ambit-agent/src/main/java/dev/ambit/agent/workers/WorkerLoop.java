@@ -216,14 +216,19 @@ public final class WorkerLoop {
     feeds.clear();
   }
 
-  /** A worker that outlived the operation that started it has nothing to go back to. */
+  /**
+   * A worker that outlived the operation that started it has nothing to go back to. A passing call
+   * from code that did not hold the operation, such as a late callback, returns to that code.
+   */
   void end() {
     cell.loop = enclosing;
     try {
       Frame own = absence == null ? null : absence.frame();
       OperationState operation = own == null ? null : own.scope.operation();
       boolean outlived = shared && operation != null && operation.hasEnded();
-      if (!(outlived && absence != null && absence.hasLetGo())) {
+      boolean wasWorker =
+          absence != null && absence.hasLetGo() && (has(shape, BODY) || absence.gaveUpHold());
+      if (!(outlived && wasWorker)) {
         comeBack();
       }
     } finally {

@@ -2,6 +2,7 @@ package dev.ambit.conformance.agent;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.ambit.CoreFixture;
 import dev.ambit.Diagnostics;
@@ -9,6 +10,9 @@ import dev.ambit.Operation;
 import dev.ambit.Scope;
 import dev.ambit.TaskLocal;
 import dev.ambit.conformance.harness.Waits;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -111,6 +115,44 @@ class SharedWorkerCases extends CoreFixture {
     scope.run(() -> started(loop));
 
     assertThat(Waits.await(seen)).isSameAs(scope);
+  }
+
+  /** Has the shape of an I/O loop, and returns after one round. */
+  private static final class Pump {
+    private volatile boolean running = true;
+
+    void pump(Selector selector, Runnable handler) throws IOException {
+      while (running) {
+        selector.select(1);
+        handler.run();
+        running = false;
+      }
+    }
+  }
+
+  @Test
+  void aLateCallbackHasItsScopeBackAfterALoopThatItCalls() throws IOException {
+    List<Scope> seen = new ArrayList<>();
+    Runnable look = () -> seen.add(Scope.getCurrent());
+    CompletableFuture<String> reply = new CompletableFuture<>();
+    try (Selector selector = Selector.open()) {
+      Operation request = Operation.start("request");
+      CompletableFuture<?> callback =
+          request.call(
+              () ->
+                  reply.thenRun(
+                      () -> {
+                        assertThatNoException().isThrownBy(() -> new Pump().pump(selector, look));
+                        look.run();
+                      }));
+      request.close();
+      Waits.await(request.whenEnded().toCompletableFuture());
+
+      reply.complete("late");
+      Waits.await(callback);
+
+      assertThat(seen).containsExactly(Scope.getRootScope(), request.scope());
+    }
   }
 
   @Test
