@@ -54,12 +54,14 @@ enum CallKind {
       Set.of("lock", "lockInterruptibly", "unlock", "size", "notify", "notifyAll", "signalAll");
 
   static CallKind of(MethodInsnNode call) {
-    String owner = call.owner;
-    String name = call.name;
-    boolean bare = call.desc.startsWith("()");
-    boolean gives = call.desc.endsWith(";") && call.getOpcode() != Opcodes.INVOKESTATIC;
+    return of(call.getOpcode() == Opcodes.INVOKESTATIC, call.owner, call.name, call.desc);
+  }
+
+  static CallKind of(boolean isStatic, String owner, String name, String type) {
+    boolean bare = type.startsWith("()");
+    boolean gives = type.endsWith(";") && !isStatic;
     if (gives && (TAKES.contains(name) || POLLS.contains(name))) {
-      boolean timed = Transformer.startsWithAny(call.desc, "(J", "(I)", "(Ljava/time/");
+      boolean timed = Transformer.startsWithAny(type, "(J", "(I)", "(Ljava/time/");
       if (!holdsElements(owner) || !(bare || timed)) {
         return timed || TAKES.contains(name) ? PAUSE : OTHER;
       }
@@ -68,19 +70,18 @@ enum CallKind {
     if (owner.equals("java/lang/ref/ReferenceQueue") && name.equals("remove")) {
       return bare ? TAKE : TIMED_POLL;
     }
-    if (holdsElements(owner) && call.getOpcode() != Opcodes.INVOKESTATIC) {
+    if (holdsElements(owner) && !isStatic) {
       boolean removesFirst =
-          name.equals("removeFirst")
-              || (name.equals("remove") && (bare || call.desc.startsWith("(I)")));
-      if ((gives && removesFirst) || (name.equals("drainTo") && call.desc.endsWith(")I"))) {
+          name.equals("removeFirst") || (name.equals("remove") && (bare || type.startsWith("(I)")));
+      if ((gives && removesFirst) || (name.equals("drainTo") && type.endsWith(")I"))) {
         return POLL;
       }
-      if (PUTS.contains(name) && call.desc.startsWith("(L")) {
+      if (PUTS.contains(name) && type.startsWith("(L")) {
         return PUT;
       }
     }
     if ((name.equals("select")
-            && (owner.endsWith("Selector") || call.desc.equals("()I") || call.desc.equals("(J)I")))
+            && (owner.endsWith("Selector") || type.equals("()I") || type.equals("(J)I")))
         || (name.equals("accept") && bare && owner.contains("ServerSocket"))) {
       return SELECT;
     }
@@ -95,14 +96,14 @@ enum CallKind {
     if (PAUSES.contains(name) || name.startsWith("await") || name.startsWith("sleep")) {
       return PAUSE;
     }
-    if (isSubmission(call)) {
+    if (isSubmission(name, type)) {
       return SUBMIT;
     }
-    if ((name.equals("run") && call.desc.equals("()V"))
-        || (name.equals("call") && call.desc.equals("()Ljava/lang/Object;"))) {
+    if ((name.equals("run") && type.equals("()V"))
+        || (name.equals("call") && type.equals("()Ljava/lang/Object;"))) {
       return RUN;
     }
-    return isChore(call) ? CHORE : OTHER;
+    return isChore(owner, name, type) ? CHORE : OTHER;
   }
 
   private static boolean holdsElements(String owner) {
@@ -117,23 +118,21 @@ enum CallKind {
         && (owner.contains("Queue") || owner.contains("Deque") || owner.contains("box"));
   }
 
-  private static boolean isSubmission(MethodInsnNode call) {
-    return (call.name.equals("execute")
-            || call.name.equals("submit")
-            || call.name.equals("schedule"))
-        && (call.desc.startsWith("(Ljava/lang/Runnable;")
-            || call.desc.startsWith("(Ljava/util/concurrent/Callable;"));
+  private static boolean isSubmission(String name, String type) {
+    return (name.equals("execute") || name.equals("submit") || name.equals("schedule"))
+        && (type.startsWith("(Ljava/lang/Runnable;")
+            || type.startsWith("(Ljava/util/concurrent/Callable;"));
   }
 
-  private static boolean isChore(MethodInsnNode call) {
-    return CHORES.contains(call.name)
-        || call.desc.equals("()Z")
-        || call.owner.startsWith("java/lang/")
-        || call.owner.startsWith("java/time/")
-        || call.owner.startsWith("java/util/concurrent/atomic/")
-        || call.owner.endsWith("/TimeUnit")
-        || call.owner.endsWith("/Log")
-        || call.owner.toLowerCase(Locale.ROOT).endsWith("logger");
+  private static boolean isChore(String owner, String name, String type) {
+    return CHORES.contains(name)
+        || type.equals("()Z")
+        || owner.startsWith("java/lang/")
+        || owner.startsWith("java/time/")
+        || owner.startsWith("java/util/concurrent/atomic/")
+        || owner.endsWith("/TimeUnit")
+        || owner.endsWith("/Log")
+        || owner.toLowerCase(Locale.ROOT).endsWith("logger");
   }
 
   boolean takes() {

@@ -76,7 +76,7 @@ final class LifetimeSites {
   private static boolean isOne(Code code, @Nullable AbstractInsnNode value) {
     if (value instanceof VarInsnNode variable) {
       for (Call getter : code.calls) {
-        if (code.variableFilledBy(getter) == variable.var && isNamedAsOne(getter.node())) {
+        if (code.variableFilledBy(getter) == variable.var && getsOne(getter.node())) {
           return true;
         }
       }
@@ -86,9 +86,13 @@ final class LifetimeSites {
 
   private static boolean isNamedAsOne(@Nullable AbstractInsnNode value) {
     if (value instanceof MethodInsnNode getter) {
-      return getter.desc.startsWith("()") && isNamedAsOne(getter.name, getter.desc);
+      return getsOne(getter);
     }
     return value instanceof FieldInsnNode field && isNamedAsOne(field.name, field.desc);
+  }
+
+  private static boolean getsOne(MethodInsnNode getter) {
+    return getter.desc.startsWith("()") && isNamedAsOne(getter.name, getter.desc);
   }
 
   private static boolean isNamedAsOne(String name, String type) {

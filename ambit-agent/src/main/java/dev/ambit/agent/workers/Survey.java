@@ -10,7 +10,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * Says which methods of a class are worth parsing, from a look at their raw bytes. Most of a large
@@ -203,7 +202,7 @@ final class Survey {
       return WorkerHooks.isJdksQueue(owner) ? Sign.ALWAYS : null;
     }
     String type = reader.readUTF8(named + 2, buffer);
-    CallKind kind = CallKind.of(new MethodInsnNode(Opcodes.INVOKEVIRTUAL, owner, name, type));
+    CallKind kind = CallKind.of(/* isStatic= */ false, owner, name, type);
     boolean ofQueue = owner.contains("Queue") || owner.contains("Deque");
     if (kind == CallKind.PUT) {
       return ofQueue ? Sign.FEEDS : null;
