@@ -35,7 +35,8 @@ final class OnTomcat extends TestServer {
     tomcat.getHost().getPipeline().addValve(withoutStacks);
     StandardContext context = (StandardContext) tomcat.addContext("", files.toString());
     // Tomcat counts the async requests that it dropped as running, and would wait for them.
-    context.setUnloadDelay(0);
+    // It calls wait(delay / 20), which for a delay under 20 waits for ever.
+    context.setUnloadDelay(20);
     context.setWorkDir(temporary.toString());
     Tomcat.addServlet(context, "static", new DefaultServlet()).addMapping("/static/*");
     context.addServletContainerInitializer((classes, started) -> setUp.accept(started), null);
