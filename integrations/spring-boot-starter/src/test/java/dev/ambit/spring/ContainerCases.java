@@ -152,7 +152,8 @@ class ContainerCases {
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.getConnector().setDiscardFacades(false);
     StandardContext context = (StandardContext) tomcat.addContext("", null);
-    context.setUnloadDelay(0);
+    // Under 20, Tomcat waits for ever.
+    context.setUnloadDelay(20);
     context.addServletContainerInitializer(
         (classes, started) -> setUp(started, true, request -> upload(request, reading)), null);
     tomcat.start();
