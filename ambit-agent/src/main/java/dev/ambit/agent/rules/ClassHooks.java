@@ -30,8 +30,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A method's bare name means all its overloads; adding the start of a descriptor, as in {@code
  * "run(Ljava/lang/Runnable;"}, narrows that. Each named method must exist, unless its name begins
  * with {@code ?}. A site is the end of a call's or a field's "owner.name", such as {@code
- * "Queue.offer"}. Hooks at one point run in the order given. A method's hooks share one SAVED slot,
- * so give it at most one verb that changes the scope.
+ * "Queue.offer"}.
+ *
+ * <p>Each verb, and each call of {@link #method}, begins a <em>chain</em>, which the raw hooks that
+ * follow it join. A chain has a SAVED of its own. Hooks at one point run in the order given, except
+ * that chains are left in the reverse of the order in which they were entered.
  */
 public final class ClassHooks {
   private final String name;
@@ -46,6 +49,7 @@ public final class ClassHooks {
   private boolean captures;
   private boolean unheard;
   private String[] methods = {};
+  private Object chain = new Object();
 
   /** Takes a name with slashes. One that ends in {@code *} means all that begin so. */
   public ClassHooks(String name) {
@@ -110,7 +114,9 @@ public final class ClassHooks {
 
   /** As {@link #owned}, for the methods after which the object has no more use for its scope. */
   public ClassHooks ownedLast(String... names) {
-    return owned(names).onExit(call(Tokens.class, "drop", THIS));
+    // A handler that another rule has added to the method does not keep THIS.
+    return around(call(Tokens.class, "remember", THIS), call(Tokens.class, "drop", SAVED), names)
+        .owned(names);
   }
 
   // Queued work
@@ -204,6 +210,7 @@ public final class ClassHooks {
   /** Names the methods that the next raw hooks are for. */
   public ClassHooks method(String... names) {
     methods = names.clone();
+    chain = new Object();
     return this;
   }
 
@@ -255,8 +262,8 @@ public final class ClassHooks {
   private ClassHooks add(Point point, String site, Action action, @Nullable Action condition) {
     for (String method : methods) {
       boolean optional = method.charAt(0) == '?';
-      hooks.add(
-          new Hook(method.substring(optional ? 1 : 0), point, site, action, condition, optional));
+      String named = method.substring(optional ? 1 : 0);
+      hooks.add(new Hook(named, chain, point, site, action, condition, optional));
     }
     return this;
   }

@@ -1,5 +1,6 @@
 package dev.ambit.agent.weave;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,10 @@ public final class Action {
   /** Returns this action with its result stored in an operand. Otherwise it is discarded. */
   public Action into(Operand replaced) {
     return new Action(owner, name, descriptor, operands, replaced);
+  }
+
+  boolean uses(Operand operand) {
+    return target == operand || Arrays.asList(operands).contains(operand);
   }
 
   /**

@@ -25,7 +25,7 @@ final class ActionEmitter {
   final @Nullable Local self;
   final List<Local> arguments = new ArrayList<>();
 
-  // Set by the method's weaver, for the points at which they exist.
+  // Set by the method's weaver, for the hooks and the points at which they exist.
   @Nullable Local saved;
   @Nullable Local result;
   @Nullable Local receiver;
@@ -145,8 +145,7 @@ final class ActionEmitter {
     return Type.getType(descriptor);
   }
 
-  /** Returns the local variable that an operand is, or that it is a field of. */
-  Local local(Operand operand) {
+  private Local local(Operand operand) {
     Local local = find(operand);
     if (local == null) {
       throw misfit("there is no " + operand.kind + " " + operand.index);
@@ -154,7 +153,8 @@ final class ActionEmitter {
     return local;
   }
 
-  private @Nullable Local find(Operand operand) {
+  /** Returns the local variable that an operand is, or that it is a field of, if there is one. */
+  @Nullable Local find(Operand operand) {
     int index = operand.index;
     return switch (operand.kind) {
       case THIS, ATTACHED -> self;

@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param method the hooked method's name, and optionally the start of its descriptor; or {@link
  *     #EVERY_METHOD}
+ * @param chain identifies the hooks that work together, such as one verb's: they share a {@link
+ *     Operand#SAVED}, and nest with the method's other chains as {@code try} statements do
  * @param site for a hook at a call or a write, the end of its "owner.name"; otherwise empty
  * @param condition for {@link Point#DIVERT}, what decides whether the action replaces the method
  */
 public record Hook(
     String method,
+    Object chain,
     Point point,
     String site,
     Action action,

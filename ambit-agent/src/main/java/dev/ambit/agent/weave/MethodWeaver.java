@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.ambit.agent.weave.ActionEmitter.Local;
 import dev.ambit.agent.weave.Hook.Point;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -18,12 +20,17 @@ import org.objectweb.asm.commons.LocalVariablesSorter;
  *
  * <p>At each point, what the hooks may want from the operand stack is moved to scratch variables
  * and put back afterwards. That is straight-line code, so the method's own stack map frames stay
- * true, and none has to be computed, which would load classes. The handler for throws is the last
- * in the exception table and leaves out the hooks at entry and return, so an exit hook runs exactly
- * once.
+ * true, and none has to be computed, which would load classes.
+ *
+ * <p>Chains nest. Those with a hook at entry are outermost, in the order given, since the others
+ * can begin only later. A chain's handler for throws comes after the method's own, and covers the
+ * inner chains' hooks but not its own at entry and return. So an exit hook runs exactly once.
  */
 final class MethodWeaver extends LocalVariablesSorter {
   private static final Type THROWABLE = Type.getObjectType("java/lang/Throwable");
+
+  /** Code from a label to the next stretch, and the chain that its throws go to, if any. */
+  private record Stretch(Label start, @Nullable Object catcher) {}
 
   private final ClassWeaver owner;
   private final List<Hook> hooks;
@@ -31,8 +38,11 @@ final class MethodWeaver extends LocalVariablesSorter {
   private final boolean isConstructor;
   private final ActionEmitter emitter;
 
-  /** The start and end of each stretch of the method's own code. */
-  private final List<Label> covered = new ArrayList<>();
+  /** The outermost first. */
+  private final List<Object> chains = new ArrayList<>();
+
+  private final Map<Object, Local> saved = new HashMap<>();
+  private final List<Stretch> stretches = new ArrayList<>();
 
   /** Where the method's {@code catch} blocks begin. */
   private final List<Label> catches = new ArrayList<>(0);
@@ -64,10 +74,14 @@ final class MethodWeaver extends LocalVariablesSorter {
   @Override
   public void visitCode() {
     super.visitCode();
-    Local saved = new Local(newLocal(ActionEmitter.OBJECT), ActionEmitter.OBJECT);
-    emitter.saved = saved;
-    mv.visitInsn(Opcodes.ACONST_NULL);
-    emitter.store(saved);
+    for (Hook hook : hooks) {
+      if (hook.action().uses(Operand.SAVED) && !saved.containsKey(hook.chain())) {
+        Local local = new Local(newLocal(ActionEmitter.OBJECT), ActionEmitter.OBJECT);
+        saved.put(hook.chain(), local);
+        mv.visitInsn(Opcodes.ACONST_NULL);
+        emitter.store(local);
+      }
+    }
     for (Hook hook : at(Point.DIVERT, "")) {
       divert(hook);
     }
@@ -79,8 +93,15 @@ final class MethodWeaver extends LocalVariablesSorter {
   }
 
   private void enter() {
-    run(at(Point.ENTRY, ""));
-    mark();
+    for (Point point : List.of(Point.ENTRY, Point.RETURN, Point.THROW)) {
+      for (Hook hook : hooks) {
+        if (hook.point() == point && !chains.contains(hook.chain())) {
+          chains.add(hook.chain());
+          run(of(hook.chain(), Point.ENTRY));
+          beginStretch(chains.size());
+        }
+      }
+    }
   }
 
   private void divert(Hook hook) {
@@ -125,10 +146,12 @@ final class MethodWeaver extends LocalVariablesSorter {
       super.visitInsn(opcode);
       return;
     }
-    mark();
-    runOnResult(at(Point.RETURN, ""), returnType);
+    for (int depth = chains.size() - 1; depth >= 0; depth--) {
+      beginStretch(depth);
+      runOnResult(of(chains.get(depth), Point.RETURN), returnType);
+    }
     super.visitInsn(opcode);
-    mark();
+    beginStretch(chains.size());
   }
 
   @Override
@@ -151,7 +174,7 @@ final class MethodWeaver extends LocalVariablesSorter {
     } else if (constructs && isConstructor) {
       delegatesConstruction = callee.equals(owner.className);
       if (entersLate) {
-        if (!covered.isEmpty()) {
+        if (!chains.isEmpty()) {
           throw new Misfit("a constructor of " + owner.className + " has two super calls");
         }
         super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
@@ -173,6 +196,7 @@ final class MethodWeaver extends LocalVariablesSorter {
         unspill();
         super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
       } else {
+        emitter.saved = saved.get(instead.get(0).chain());
         emitter.call(instead.get(0).action(), produced);
       }
       runOnResult(after, produced);
@@ -201,21 +225,45 @@ final class MethodWeaver extends LocalVariablesSorter {
 
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
-    List<Hook> onThrow = at(Point.THROW, "");
-    if (!onThrow.isEmpty() && !covered.isEmpty()) {
-      mark();
-      Label handler = new Label();
-      for (int i = 0; i < covered.size(); i += 2) {
-        if (covered.get(i).getOffset() < covered.get(i + 1).getOffset()) {
-          mv.visitTryCatchBlock(covered.get(i), covered.get(i + 1), handler, null);
+    for (int depth = chains.size() - 1; depth >= 0; depth--) {
+      List<Hook> onThrow = of(chains.get(depth), Point.THROW);
+      if (!onThrow.isEmpty()) {
+        Label handler = beginStretch(depth);
+        for (int i = 1; i < stretches.size(); i++) {
+          Stretch stretch = stretches.get(i - 1);
+          Label end = stretches.get(i).start;
+          if (stretch.catcher == chains.get(depth) && stretch.start.getOffset() < end.getOffset()) {
+            mv.visitTryCatchBlock(stretch.start, end, handler, null);
+          }
         }
+        frame(parametersUsedBy(at(Point.THROW, "")), THROWABLE.getInternalName());
+        runOnResult(onThrow, THROWABLE);
+        mv.visitInsn(Opcodes.ATHROW);
       }
-      mv.visitLabel(handler);
-      frame(parametersUsedBy(onThrow), THROWABLE.getInternalName());
-      runOnResult(onThrow, THROWABLE);
-      mv.visitInsn(Opcodes.ATHROW);
     }
     super.visitMaxs(maxStack, maxLocals);
+  }
+
+  /** Begins code that is inside the given number of chains. */
+  private Label beginStretch(int depth) {
+    Object catcher = null;
+    for (Object chain : chains.subList(0, depth)) {
+      catcher = of(chain, Point.THROW).isEmpty() ? catcher : chain;
+    }
+    Label start = new Label();
+    mv.visitLabel(start);
+    stretches.add(new Stretch(start, catcher));
+    return start;
+  }
+
+  private List<Hook> of(Object chain, Point point) {
+    List<Hook> found = new ArrayList<>(0);
+    for (Hook hook : at(point, "")) {
+      if (hook.chain() == chain) {
+        found.add(hook);
+      }
+    }
+    return found;
   }
 
   /** Returns the hooks for a point, which now count as placed. */
@@ -250,6 +298,7 @@ final class MethodWeaver extends LocalVariablesSorter {
 
   private void run(List<Hook> found) {
     for (Hook hook : found) {
+      emitter.saved = saved.get(hook.chain());
       emitter.run(hook.action());
     }
   }
@@ -292,12 +341,6 @@ final class MethodWeaver extends LocalVariablesSorter {
     return local;
   }
 
-  private void mark() {
-    Label label = new Label();
-    mv.visitLabel(label);
-    covered.add(label);
-  }
-
   private List<Local> parameters() {
     List<Local> parameters = new ArrayList<>(emitter.arguments);
     if (emitter.self != null) {
@@ -314,7 +357,7 @@ final class MethodWeaver extends LocalVariablesSorter {
     for (Local parameter : parameters()) {
       for (Hook hook : found) {
         for (Operand operand : hook.action().operands) {
-          if (operand.kind != Operand.Kind.RESULT && emitter.local(operand) == parameter) {
+          if (emitter.find(operand) == parameter) {
             used.add(parameter);
           }
         }

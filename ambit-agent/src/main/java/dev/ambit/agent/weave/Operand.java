@@ -20,7 +20,7 @@ public final class Operand {
   /** The object whose method is hooked. */
   public static final Operand THIS = new Operand(Kind.THIS, 0);
 
-  /** A local variable that the hooks of one invocation share. It starts as null. */
+  /** A local variable that the hooks of one chain share in one invocation. It starts as null. */
   public static final Operand SAVED = new Operand(Kind.SAVED, 0);
 
   /** What is being returned or thrown, or what the call returned or constructed. */

@@ -12,6 +12,7 @@ import static dev.ambit.agent.weave.Operand.field;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.weave.Hook.Point;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Weaves a sample class, has the JVM verify it, and runs it. */
 public class ClassWeaverTest {
@@ -85,6 +88,23 @@ public class ClassWeaverTest {
       return note("enter");
     }
 
+    public static Object begin(String name) {
+      failIf(name.equals("cannot begin"));
+      note("+" + name);
+      return name;
+    }
+
+    public static void end(Object name) {
+      failIf("cannot end".equals(name));
+      note("-" + name);
+    }
+
+    private static void failIf(boolean condition) {
+      if (condition) {
+        throw new IllegalStateException();
+      }
+    }
+
     public static String shout(String text) {
       return text.toUpperCase(Locale.ROOT);
     }
@@ -104,7 +124,7 @@ public class ClassWeaverTest {
   }
 
   private void hook(String method, Point point, String site, Action action) {
-    hooks.add(new Hook(method, point, site, action, null, false));
+    hooks.add(new Hook(method, this, point, site, action, null, false));
   }
 
   private void around(String method) {
@@ -113,8 +133,26 @@ public class ClassWeaverTest {
     hook(method, Point.THROW, "", call(Helper.class, "note", RESULT));
   }
 
+  private static Action begin(String name) {
+    return call(Helper.class, "begin", Operand.constant(name));
+  }
+
+  /** Applies one verb for each name. */
+  private Class<?> nested(String method, String... names) {
+    ClassHooks verbs = new ClassHooks(file.name);
+    for (String name : names) {
+      verbs.around(begin(name), call(Helper.class, "end", SAVED), method);
+    }
+    verbs.weaverOf(file).weave();
+    return defined();
+  }
+
   private Class<?> woven() {
     new ClassWeaver(file, hooks).weave();
+    return defined();
+  }
+
+  private Class<?> defined() {
     return new ClassLoader(getClass().getClassLoader()) {
       final Class<?> defined = defineClass(null, file.bytes(), 0, file.bytes().length);
     }.defined;
@@ -155,6 +193,58 @@ public class ClassWeaverTest {
   }
 
   @Test
+  void twoVerbsOnOneMethodNestAndEachFindsWhatItSaved() throws Throwable {
+    Class<?> type = nested("divide", "outer", "inner");
+
+    assertThat(invoke(type, "divide", 6L, 2)).isEqualTo(3L);
+    assertThat(NOTES).containsExactly("+outer", "+inner", "-inner", "-outer");
+    NOTES.clear();
+    assertThatThrownBy(() -> invoke(type, "divide", 1L, 0)).isInstanceOf(ArithmeticException.class);
+    assertThat(NOTES).containsExactly("+outer", "+inner", "-inner", "-outer");
+  }
+
+  @Test
+  void anOuterVerbIsLeftIfAnInnerCannotBeEntered() {
+    Class<?> type = nested("divide", "outer", "cannot begin");
+
+    assertThatThrownBy(() -> invoke(type, "divide", 6L, 2))
+        .isInstanceOf(IllegalStateException.class);
+    assertThat(NOTES).containsExactly("+outer", "-outer");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void anOuterVerbIsLeftIfAnInnerCannotBe(int divisor) {
+    Class<?> type = nested("divide", "outer", "cannot end");
+
+    assertThatThrownBy(() -> invoke(type, "divide", 6L, divisor))
+        .isInstanceOf(IllegalStateException.class);
+    assertThat(NOTES).containsExactly("+outer", "+cannot end", "-outer");
+  }
+
+  @Test
+  void twoVerbsNestInAConstructor() throws Exception {
+    nested("<init>", "outer", "inner").getConstructor().newInstance();
+
+    assertThat(NOTES).containsExactly("+outer", "+inner", "body 6", "-inner", "-outer");
+  }
+
+  @Test
+  void aVerbThatBeginsAtACallIsInnermostEvenIfItIsGivenFirst() throws Throwable {
+    Action end = call(Helper.class, "end", SAVED);
+    new ClassHooks(file.name)
+        .method("recover")
+        .beforeCall(".concat", begin("call").into(SAVED))
+        .onExit(end)
+        .around(begin("entry"), end, "recover")
+        .weaverOf(file)
+        .weave();
+
+    invoke(defined(), "recover", "hey");
+    assertThat(NOTES).containsExactly("+entry", "+call", "-call", "-entry");
+  }
+
+  @Test
   void aMethodsOwnHandlerComesFirst() throws Throwable {
     around("recover");
 
@@ -190,6 +280,7 @@ public class ClassWeaverTest {
     hooks.add(
         new Hook(
             "divide",
+            this,
             Point.DIVERT,
             "",
             call(Helper.class, "twice", argument(0)),
@@ -248,7 +339,7 @@ public class ClassWeaverTest {
   @Test
   void anOptionalHookWithNoPlaceLeavesTheFileAlone() {
     byte[] before = file.bytes();
-    hooks.add(new Hook("div", Point.ENTRY, "", call(Helper.class, "enter"), null, true));
+    hooks.add(new Hook("div", this, Point.ENTRY, "", call(Helper.class, "enter"), null, true));
     woven();
 
     assertThat(file.bytes()).isSameAs(before);

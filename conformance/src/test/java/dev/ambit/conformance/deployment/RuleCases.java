@@ -27,6 +27,8 @@ class RuleCases {
       shared     dev.ambit.conformance.deployment.RuleCases$Eager#<init>
       shared     example.app.*#*
       shared     dev.ambit.conformance.deployment.RuleCases$Wholly#*
+      shared     dev.ambit.conformance.deployment.RuleCases$Twice#where
+      owned-last dev.ambit.conformance.deployment.RuleCases$Twice#where
       """;
 
   private final Flights flights = new Flights();
@@ -82,6 +84,30 @@ class RuleCases {
     static Scope where() {
       return Scope.getCurrent();
     }
+  }
+
+  private static final class Twice {
+    Scope where(boolean fail) {
+      if (fail) {
+        throw new IllegalStateException();
+      }
+      return Scope.getCurrent();
+    }
+  }
+
+  @Test
+  void twoRulesForOneMethodLeaveItsCallerInItsScope() {
+    Twice twice = ann.call(Twice::new);
+
+    bob.run(
+        () -> {
+          seen.add(twice.where(false));
+          note();
+          assertThatThrownBy(() -> twice.where(true)).isInstanceOf(IllegalStateException.class);
+          note();
+        });
+
+    assertThat(seen).containsExactly(Scope.getRootScope(), bob, bob);
   }
 
   @Test

@@ -46,7 +46,8 @@ public final class JettyHooks extends Table {
             .method("?execute")
             .beforeCall(
                 "Queue.put", call(Pools.class, "offering", RECEIVER, callArgument(0)).into(SAVED))
-            .afterCall("Queue.put", call(Pools.class, "rejectionHandled", SAVED));
+            .afterCall("Queue.put", call(Pools.class, "rejectionHandled", SAVED))
+            .onThrow(call(Pools.class, "offerFailed", SAVED));
     PoolSites.offers(pool.method("execute"), "Queue.offer");
 
     Operand jobs = field("this$0").field(POOL, "_jobs", "Ljava/util/concurrent/BlockingQueue;");
