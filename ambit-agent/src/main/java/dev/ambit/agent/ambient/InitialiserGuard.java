@@ -5,7 +5,7 @@ import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Installer;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.ClassFile;
-import dev.ambit.agent.weave.Clue;
+import dev.ambit.agent.weave.ConstantPool;
 import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.Transformer;
 import java.lang.instrument.Instrumentation;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * then, and later ones as they load.
  */
 public final class InitialiserGuard implements Rewriter {
-  private static final Clue INITIALISER = Clue.anyOf("<clinit>");
+  private static final byte[] INITIALISER = ConstantPool.text("<clinit>");
   private static final int NOTE_MASK = (1 << 18) - 1;
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
@@ -80,7 +80,7 @@ public final class InitialiserGuard implements Rewriter {
   @Override
   public void rewrite(ClassFile file) {
     if (!isExempt(file.loader, file.name)
-        && file.has(INITIALISER)
+        && file.pool().contains(INITIALISER)
         && (on || !noteDefinition(file.name))) {
       hooks.weaverOf(file).weave();
     }
@@ -167,7 +167,7 @@ public final class InitialiserGuard implements Rewriter {
 
   private static boolean fileHasInitialiser(Class<?> type) {
     ClassFile file = ClassFile.read(type.getClassLoader(), Transformer.nameOf(type));
-    return file == null || file.has(INITIALISER);
+    return file == null || file.pool().contains(INITIALISER);
   }
 
   private void sweep(Set<Class<?>> swept) {

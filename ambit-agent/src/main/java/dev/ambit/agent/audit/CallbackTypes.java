@@ -48,7 +48,7 @@ final class CallbackTypes {
   }
 
   private static void addAbstractMethods(ClassFile file, Set<String> methods) {
-    for (Outline.Member method : Outline.of(file, false).methods) {
+    for (Outline.Member method : new Outline(file).methods) {
       if ((method.access() & Opcodes.ACC_ABSTRACT) != 0) {
         methods.add(method.signature().substring(0, method.signature().indexOf(')')));
       }

@@ -41,23 +41,26 @@ public final class EngineLinker implements Rewriter {
     ByteArrayOutputStream out = new ByteArrayOutputStream(classFile.length);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     int copied = 0;
-    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
-      text.reset();
-      int from = pool.start;
-      for (int at = from; at < pool.end; at++) {
-        if (pool.matches(at, OWN_TEXT)) {
+    ConstantPool pool = file.pool();
+    for (int index = 1; index < pool.size(); index++) {
+      int start = pool.startOfText(index);
+      int end = start == 0 ? 0 : start + pool.u2(start - 2);
+      int from = start;
+      for (int at = start; at + OWN_TEXT.length <= end; at++) {
+        if (classFile[at] == OWN_TEXT[0] && pool.matches(at, OWN_TEXT)) {
           text.write(classFile, from, at - from);
           text.writeBytes(SHARED_TEXT);
-          from = pastGroup(classFile, at + OWN_TEXT.length, pool.end);
+          from = pastGroup(classFile, at + OWN_TEXT.length, end);
         }
       }
-      if (from != pool.start) {
-        text.write(classFile, from, pool.end - from);
-        out.write(classFile, copied, pool.start - 2 - copied);
+      if (from != start) {
+        text.write(classFile, from, end - from);
+        out.write(classFile, copied, start - 2 - copied);
         out.write(text.size() >> 8);
         out.write(text.size());
         out.writeBytes(text.toByteArray());
-        copied = pool.end;
+        text.reset();
+        copied = end;
       }
     }
     if (copied > 0) {

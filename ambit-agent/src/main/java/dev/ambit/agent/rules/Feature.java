@@ -167,7 +167,7 @@ public final class Feature {
 
   private void fenceCallsOut(ClassFile file) {
     ClassHooks fences = new ClassHooks(file.name);
-    for (Outline.Member method : Outline.of(file, true).methods) {
+    for (Outline.Member method : new Outline(file).methods) {
       for (String call : method.calls()) {
         if (leadsOut(call) && !method.signature().startsWith("<clinit>")) {
           fences.shared("?" + method.signature());

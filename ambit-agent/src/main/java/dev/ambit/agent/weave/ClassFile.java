@@ -4,10 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
 /** A class on its way through the rewriters. Only the thread that defines it uses this. */
@@ -24,6 +22,7 @@ public final class ClassFile {
 
   @Nullable ProtectionDomain domain;
   private byte[] bytes;
+  private @Nullable ConstantPool pool;
   private boolean claimed;
   private int cluesSought;
   private long cluesFound;
@@ -59,15 +58,18 @@ public final class ClassFile {
   }
 
   public boolean isInterface() {
-    return (new ClassReader(bytes).getAccess() & Opcodes.ACC_INTERFACE) != 0;
+    return (pool().u2(pool().end) & Opcodes.ACC_INTERFACE) != 0;
   }
 
   /** Returns the names of its superclass, if it has one, and of its interfaces. */
   public List<String> supertypes() {
-    ClassReader reader = new ClassReader(bytes);
-    List<String> names = new ArrayList<>(Arrays.asList(reader.getInterfaces()));
-    if (reader.getSuperName() != null) {
-      names.add(reader.getSuperName());
+    ConstantPool pool = pool();
+    List<String> names = new ArrayList<>();
+    for (int i = 0; i < pool.u2(pool.end + 6); i++) {
+      names.add(pool.classAt(pool.end + 8 + 2 * i));
+    }
+    if (pool.u2(pool.end + 4) != 0) {
+      names.add(pool.classAt(pool.end + 4));
     }
     return names;
   }
@@ -78,6 +80,14 @@ public final class ClassFile {
 
   public void replace(byte[] rewritten) {
     bytes = rewritten;
+    pool = null;
+  }
+
+  public ConstantPool pool() {
+    if (pool == null) {
+      pool = new ConstantPool(bytes);
+    }
+    return pool;
   }
 
   /** Returns whether the class comes from a jar or a directory, and was not made at run time. */
@@ -91,7 +101,7 @@ public final class ClassFile {
   public boolean has(Clue clue) {
     if (clue.index >= cluesSought) {
       cluesSought = Clue.count();
-      cluesFound = Clue.findAll(bytes);
+      cluesFound = Clue.findAll(pool());
     }
     return (cluesFound & 1L << clue.index) != 0;
   }

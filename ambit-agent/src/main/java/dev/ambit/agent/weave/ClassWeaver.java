@@ -8,16 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.FieldVisitor;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Applies hooks to one class file, once. Methods without a hook are copied, not parsed. */
-public final class ClassWeaver extends ClassVisitor {
+public final class ClassWeaver {
   private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
   private final ClassFile file;
@@ -25,7 +20,9 @@ public final class ClassWeaver extends ClassVisitor {
   private @Nullable Set<String> only;
   private boolean addsField;
   final String className;
-  int version;
+  final int version;
+  final ConstantPool pool;
+  final NewConstants constants;
 
   /** The descriptor of each field that the class declares, and an empty one for each method. */
   public final Map<String, String> members = new HashMap<>();
@@ -33,10 +30,12 @@ public final class ClassWeaver extends ClassVisitor {
   final Set<Hook> placed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   public ClassWeaver(ClassFile file, List<Hook> hooks) {
-    super(Opcodes.ASM9);
     this.file = file;
     this.hooks = hooks;
     this.className = file.name;
+    pool = file.pool();
+    version = pool.u2(6);
+    constants = new NewConstants(pool);
   }
 
   /** Leaves alone every method whose name and descriptor are not among these. */
@@ -58,54 +57,56 @@ public final class ClassWeaver extends ClassVisitor {
    * @throws Misfit if a hook that is not optional finds no place; the file is then unchanged
    */
   public void weave() {
-    ClassReader reader = new ClassReader(file.bytes());
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    cv = writer;
-    version = reader.readUnsignedShort(6);
-    reader.accept(this, ClassReader.EXPAND_FRAMES);
+    Outline outline = new Outline(file);
+    for (Outline.Member field : outline.fields) {
+      members.put(field.name(), field.descriptor());
+    }
+    Bytes methods = new Bytes(pool.bytes.length - outline.methodsAt + 1024);
+    int copied = outline.methodsAt;
+    for (Outline.Member method : outline.methods) {
+      members.putIfAbsent(method.name(), "");
+      List<Hook> own = hooksOf(method);
+      if (!own.isEmpty()) {
+        methods.copy(pool.bytes, copied, method.code());
+        copied = outline.pastAttribute(method.code());
+        boolean constructs = method.name().equals("<init>");
+        new MethodWeaver(this, own, method).edit(methods, constructs, constructs || hasSites(own));
+      }
+    }
     for (Hook hook : hooks) {
       if (!hook.optional() && !placed.contains(hook)) {
         throw new Misfit(hook.lack(className));
       }
     }
     if (addsField || !placed.isEmpty()) {
-      file.replace(writer.toByteArray());
+      write(outline, methods.copy(pool.bytes, copied, pool.bytes.length));
     }
   }
 
-  @Override
-  public FieldVisitor visitField(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object value) {
-    members.put(name, descriptor);
-    return super.visitField(access, name, descriptor, signature, value);
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] exceptions) {
-    MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
-    members.putIfAbsent(name, "");
-    if ((access & NO_BODY) != 0 || (only != null && !only.contains(name + descriptor))) {
-      return out;
+  private List<Hook> hooksOf(Outline.Member method) {
+    if ((method.access() & NO_BODY) != 0 || (only != null && !only.contains(method.signature()))) {
+      return List.of();
     }
+    String name = method.name();
     List<Hook> own = new ArrayList<>(0);
     for (Hook hook : hooks) {
-      if (hook.isFor(name, descriptor)) {
-        if (!hasOperands(hook, access, descriptor)) {
-          return out;
+      if (hook.isFor(name, method.descriptor())) {
+        if (!hasOperands(hook, method.access(), method.descriptor())) {
+          return List.of();
         }
         own.add(hook);
       }
     }
-    return own.isEmpty() ? out : new MethodWeaver(this, own, access, name, descriptor, out);
+    return own;
+  }
+
+  private static boolean hasSites(List<Hook> hooks) {
+    for (Hook hook : hooks) {
+      if (!hook.site().isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** An overload that lacks what one hook needs is not the method that was meant. */
@@ -133,13 +134,20 @@ public final class ClassWeaver extends ClassVisitor {
     return declared == null || declared.isInterface();
   }
 
-  @Override
-  public void visitEnd() {
+  private void write(Outline outline, Bytes rest) {
+    Bytes field = new Bytes(8);
+    int fields = outline.fields.size();
     if (addsField && !members.containsKey(Attachment.FIELD)) {
       // Private and transient, so that it changes neither a serial form nor a default serial id.
-      int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
-      super.visitField(access, Attachment.FIELD, "Ljava/lang/Object;", null, null).visitEnd();
+      field.u2(Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC);
+      field.u2(constants.text(Attachment.FIELD)).u2(constants.text("Ljava/lang/Object;")).u2(0);
+      fields++;
     }
-    super.visitEnd();
+    byte[] old = pool.bytes;
+    Bytes out = new Bytes(outline.methodsAt + constants.bytes.length() + 8 + rest.length());
+    out.copy(old, 0, 8).u2(constants.size).copy(old, 10, pool.end).copy(constants.bytes);
+    out.copy(old, pool.end, outline.fieldsAt).u2(Bytes.atMost65535(fields, "fields"));
+    out.copy(old, outline.fieldsAt + 2, outline.methodsAt).copy(field).copy(rest);
+    file.replace(out.toByteArray());
   }
 }

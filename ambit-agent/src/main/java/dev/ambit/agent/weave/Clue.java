@@ -67,23 +67,29 @@ public final class Clue {
   }
 
   /** Returns a bit for each clue that a class file has. */
-  static long findAll(byte[] classFile) {
+  static long findAll(ConstantPool pool) {
+    byte[] bytes = pool.bytes;
     long found = 0;
-    for (ConstantPool pool = new ConstantPool(classFile); pool.nextText(); ) {
-      int length = pool.end - pool.start;
+    for (int entry : pool.offsets) {
+      if (bytes[entry] != ConstantPool.TEXT) {
+        continue;
+      }
+      int length = (bytes[entry + 1] & 0xff) << 8 | (bytes[entry + 2] & 0xff);
+      int start = entry + 3;
+      int end = start + length;
       for (Text it = WHOLE[length % BUCKETS]; it != null; it = it.next) {
-        if (it.text.length == length && pool.matches(pool.start, it.text)) {
+        if (it.text.length == length && pool.matches(start, it.text)) {
           found |= 1L << it.clue;
         }
       }
-      for (Text it = ENDINGS[classFile[pool.end - 1] & (BUCKETS - 1)]; it != null; it = it.next) {
-        if (it.text.length <= length && pool.matches(pool.end - it.text.length, it.text)) {
+      for (Text it = ENDINGS[bytes[end - 1] & (BUCKETS - 1)]; it != null; it = it.next) {
+        if (it.text.length <= length && pool.matches(end - it.text.length, it.text)) {
           found |= 1L << it.clue;
         }
       }
-      for (Text it = parameters; it != null && classFile[pool.start] == '('; it = it.next) {
-        for (int at = pool.start + 1; at + it.text.length <= pool.end; at++) {
-          if (classFile[at] == 'L' && pool.matches(at, it.text)) {
+      for (Text it = parameters; it != null && bytes[start] == '('; it = it.next) {
+        for (int at = start + 1; at + it.text.length <= end; at++) {
+          if (bytes[at] == 'L' && pool.matches(at, it.text)) {
             found |= 1L << it.clue;
           }
         }

@@ -92,7 +92,7 @@ public final class Helpers {
   static synchronized String descriptorOf(Class<?> owner, String name, int parameters) {
     Outline outline = OUTLINES.get(owner.getName());
     if (outline == null) {
-      outline = Outline.of(fileOf(owner), false);
+      outline = new Outline(fileOf(owner));
       OUTLINES.put(owner.getName(), outline);
     }
     for (Outline.Member method : outline.methods) {

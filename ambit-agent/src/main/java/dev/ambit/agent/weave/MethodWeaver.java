@@ -10,10 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.LocalVariablesSorter;
 
 /**
  * Finds the points in one method at which its hooks run.
@@ -26,7 +24,7 @@ import org.objectweb.asm.commons.LocalVariablesSorter;
  * can begin only later. A chain's handler for throws comes after the method's own, and covers the
  * inner chains' hooks but not its own at entry and return. So an exit hook runs exactly once.
  */
-final class MethodWeaver extends LocalVariablesSorter {
+final class MethodWeaver extends CodeEditor {
   private static final Type THROWABLE = Type.getObjectType("java/lang/Throwable");
 
   /** Code from a label to the next stretch, and the chain that its throws go to, if any. */
@@ -44,39 +42,30 @@ final class MethodWeaver extends LocalVariablesSorter {
   private final Map<Object, Local> saved = new HashMap<>();
   private final List<Stretch> stretches = new ArrayList<>();
 
-  /** Where the method's {@code catch} blocks begin. */
-  private final List<Label> catches = new ArrayList<>(0);
-
   /** The variables that the hooks at the present call have used. */
   private final List<Local> scratch = new ArrayList<>();
 
-  private boolean catchBegins;
   private int calls;
   private int pendingConstructions;
   private boolean delegatesConstruction;
   private boolean entersLate;
 
-  MethodWeaver(
-      ClassWeaver owner,
-      List<Hook> hooks,
-      int access,
-      String name,
-      String descriptor,
-      MethodVisitor out) {
-    super(Opcodes.ASM9, access, descriptor, out);
+  MethodWeaver(ClassWeaver owner, List<Hook> hooks, Outline.Member method) {
+    super(owner.pool, owner.constants, method.code());
+    String name = method.name();
+    String descriptor = method.descriptor();
     this.owner = owner;
     this.hooks = hooks;
     this.returnType = Type.getReturnType(descriptor);
     this.isConstructor = name.equals("<init>");
-    this.emitter = new ActionEmitter(owner, access, name, descriptor, out);
+    this.emitter = new ActionEmitter(owner, method.access(), name, descriptor, mv);
   }
 
   @Override
-  public void visitCode() {
-    super.visitCode();
+  void visitStart() {
     for (Hook hook : hooks) {
       if (hook.action().uses(Operand.SAVED) && !saved.containsKey(hook.chain())) {
-        Local local = new Local(newLocal(ActionEmitter.OBJECT), ActionEmitter.OBJECT);
+        Local local = new Local(newKept(), ActionEmitter.OBJECT);
         saved.put(hook.chain(), local);
         mv.visitInsn(Opcodes.ACONST_NULL);
         emitter.store(local);
@@ -111,60 +100,37 @@ final class MethodWeaver extends LocalVariablesSorter {
     emitter.call(hook.action(), returnType);
     mv.visitInsn(returnType.getOpcode(Opcodes.IRETURN));
     mv.visitLabel(carryOn);
-    frame(parameters());
+    frame(parameters(), null);
     // The method's own code may begin with a frame, and two cannot share an offset.
     mv.visitInsn(Opcodes.NOP);
   }
 
   @Override
-  public void visitTryCatchBlock(Label start, Label end, Label handler, @Nullable String type) {
-    if (type != null) {
-      catches.add(handler);
-    }
-    super.visitTryCatchBlock(start, end, handler, type);
+  void visitCatch() {
+    run(at(Point.CATCH, ""));
   }
 
   @Override
-  public void visitLabel(Label label) {
-    super.visitLabel(label);
-    catchBegins = catches.contains(label);
-  }
-
-  /** Every compiler begins a catch block by storing what it caught. */
-  @Override
-  public void visitVarInsn(int opcode, int variable) {
-    super.visitVarInsn(opcode, variable);
-    if (catchBegins) {
-      catchBegins = false;
-      run(at(Point.CATCH, ""));
-    }
-  }
-
-  @Override
-  public void visitInsn(int opcode) {
-    if (opcode < Opcodes.IRETURN || opcode > Opcodes.RETURN || delegatesConstruction) {
-      super.visitInsn(opcode);
+  void visitReturn() {
+    if (delegatesConstruction) {
+      keepInstruction();
       return;
     }
     for (int depth = chains.size() - 1; depth >= 0; depth--) {
       beginStretch(depth);
       runOnResult(of(chains.get(depth), Point.RETURN), returnType);
     }
-    super.visitInsn(opcode);
+    keepInstruction();
     beginStretch(chains.size());
   }
 
   @Override
-  public void visitTypeInsn(int opcode, String type) {
-    if (opcode == Opcodes.NEW) {
-      pendingConstructions++;
-    }
-    super.visitTypeInsn(opcode, type);
+  void visitNew() {
+    pendingConstructions++;
   }
 
   @Override
-  public void visitMethodInsn(
-      int opcode, String callee, String name, String descriptor, boolean isInterface) {
+  void visitCall(int opcode, String callee, String name, String descriptor) {
     calls++;
     Type produced = Type.getReturnType(descriptor);
     boolean constructs = name.equals("<init>");
@@ -177,7 +143,7 @@ final class MethodWeaver extends LocalVariablesSorter {
         if (!chains.isEmpty()) {
           throw new Misfit("a constructor of " + owner.className + " has two super calls");
         }
-        super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+        keepInstruction();
         if (!delegatesConstruction) {
           enter();
         }
@@ -194,7 +160,7 @@ final class MethodWeaver extends LocalVariablesSorter {
       run(before);
       if (instead.isEmpty()) {
         unspill();
-        super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+        keepInstruction();
       } else {
         emitter.saved = saved.get(instead.get(0).chain());
         emitter.call(instead.get(0).action(), produced);
@@ -206,25 +172,23 @@ final class MethodWeaver extends LocalVariablesSorter {
         clearScratch();
       }
     } else {
-      super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
+      keepInstruction();
     }
   }
 
   @Override
-  public void visitFieldInsn(int opcode, String fieldOwner, String name, String descriptor) {
-    if (opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC) {
-      List<Hook> before = at(Point.BEFORE_WRITE, fieldOwner + "." + name);
-      if (!before.isEmpty()) {
-        spill(opcode == Opcodes.PUTFIELD, fieldOwner, Type.getType(descriptor));
-        run(before);
-        unspill();
-      }
+  void visitWrite(int opcode, String fieldOwner, String name, String descriptor) {
+    List<Hook> before = at(Point.BEFORE_WRITE, fieldOwner + "." + name);
+    if (!before.isEmpty()) {
+      spill(opcode == Opcodes.PUTFIELD, fieldOwner, Type.getType(descriptor));
+      run(before);
+      unspill();
     }
-    super.visitFieldInsn(opcode, fieldOwner, name, descriptor);
+    keepInstruction();
   }
 
   @Override
-  public void visitMaxs(int maxStack, int maxLocals) {
+  void visitEnd() {
     for (int depth = chains.size() - 1; depth >= 0; depth--) {
       List<Hook> onThrow = of(chains.get(depth), Point.THROW);
       if (!onThrow.isEmpty()) {
@@ -232,16 +196,15 @@ final class MethodWeaver extends LocalVariablesSorter {
         for (int i = 1; i < stretches.size(); i++) {
           Stretch stretch = stretches.get(i - 1);
           Label end = stretches.get(i).start;
-          if (stretch.catcher == chains.get(depth) && stretch.start.getOffset() < end.getOffset()) {
+          if (stretch.catcher == chains.get(depth)) {
             mv.visitTryCatchBlock(stretch.start, end, handler, null);
           }
         }
-        frame(parametersUsedBy(at(Point.THROW, "")), THROWABLE.getInternalName());
+        frame(parametersUsedBy(at(Point.THROW, "")), THROWABLE);
         runOnResult(onThrow, THROWABLE);
         mv.visitInsn(Opcodes.ATHROW);
       }
     }
-    super.visitMaxs(maxStack, maxLocals);
   }
 
   /** Begins code that is inside the given number of chains. */
@@ -335,13 +298,14 @@ final class MethodWeaver extends LocalVariablesSorter {
   }
 
   private Local popToScratch(Type type) {
-    Local local = new Local(newLocalMapping(type), type);
+    Local local = new Local(newScratch(type), type);
     emitter.store(local);
     scratch.add(local);
     return local;
   }
 
-  private List<Local> parameters() {
+  @Override
+  List<Local> parameters() {
     List<Local> parameters = new ArrayList<>(emitter.arguments);
     if (emitter.self != null) {
       parameters.add(0, emitter.self);
@@ -364,33 +328,5 @@ final class MethodWeaver extends LocalVariablesSorter {
       }
     }
     return used;
-  }
-
-  private void frame(List<Local> live, Object... stack) {
-    if (owner.version < Opcodes.V1_6) {
-      return;
-    }
-    List<Object> types = new ArrayList<>();
-    int slot = 0;
-    for (Local local : live) {
-      for (; slot < local.index(); slot++) {
-        types.add(Opcodes.TOP);
-      }
-      if (slot == local.index()) {
-        types.add(frameType(local.type()));
-        slot += local.type().getSize();
-      }
-    }
-    visitFrame(Opcodes.F_NEW, types.size(), types.toArray(), stack.length, stack);
-  }
-
-  private static Object frameType(Type type) {
-    return switch (type.getSort()) {
-      case Type.OBJECT, Type.ARRAY -> type.getInternalName();
-      case Type.LONG -> Opcodes.LONG;
-      case Type.DOUBLE -> Opcodes.DOUBLE;
-      case Type.FLOAT -> Opcodes.FLOAT;
-      default -> Opcodes.INTEGER;
-    };
   }
 }

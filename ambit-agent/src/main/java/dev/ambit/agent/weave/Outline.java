@@ -2,51 +2,92 @@ package dev.ambit.agent.weave;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** What a class declares, and what its methods call. */
-public final class Outline extends ClassVisitor {
-  /**
-   * One method.
-   *
-   * @param signature its name and descriptor
-   * @param calls each as "owner.name(descriptor)", if the code was read
-   */
-  public record Member(int access, String signature, List<String> calls) {}
+/** What a class declares, and where in its file. */
+public final class Outline {
+  /** A field or a method. */
+  public final class Member {
+    private final int start;
+    private int end;
+
+    private Member(int start) {
+      this.start = start;
+    }
+
+    public int access() {
+      return pool.u2(start);
+    }
+
+    String name() {
+      return pool.textAt(start + 2);
+    }
+
+    String descriptor() {
+      return pool.textAt(start + 4);
+    }
+
+    /** Returns its name and descriptor. */
+    public String signature() {
+      return name().concat(descriptor());
+    }
+
+    /** Returns where its Code attribute begins, or zero if it has none. */
+    int code() {
+      for (int at = start + 8; at < end; at = pastAttribute(at)) {
+        if (pool.textAt(at).equals("Code")) {
+          return at;
+        }
+      }
+      return 0;
+    }
+
+    /** Returns the methods that it calls, each as "owner.name(descriptor)". */
+    public List<String> calls() {
+      List<String> calls = new ArrayList<>();
+      int first = code() + CodeEditor.HEADER;
+      int last = first == CodeEditor.HEADER ? 0 : first + pool.u4(first - 4);
+      for (int at = first; at < last; at += CodeEditor.lengthOf(pool, first, at)) {
+        int opcode = pool.bytes[at] & 0xff;
+        if (opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEINTERFACE) {
+          calls.add(pool.ownerAt(at + 1) + "." + pool.nameAt(at + 1) + pool.descriptorAt(at + 1));
+        }
+      }
+      return calls;
+    }
+  }
 
   public final List<Member> methods = new ArrayList<>();
+  final List<Member> fields = new ArrayList<>();
 
-  private Outline() {
-    super(Opcodes.ASM9);
+  // Where each list begins, with its length.
+  final int fieldsAt;
+  final int methodsAt;
+
+  private final ConstantPool pool;
+
+  public Outline(ClassFile file) {
+    pool = file.pool();
+    fieldsAt = pool.end + 8 + 2 * pool.u2(pool.end + 6);
+    methodsAt = read(fieldsAt, fields);
+    read(methodsAt, methods);
   }
 
-  public static Outline of(ClassFile file, boolean withCalls) {
-    Outline outline = new Outline();
-
-    int code = withCalls ? ClassReader.SKIP_FRAMES : ClassReader.SKIP_CODE;
-    new ClassReader(file.bytes()).accept(outline, code | ClassReader.SKIP_DEBUG);
-    return outline;
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] exceptions) {
-    List<String> calls = new ArrayList<>();
-    methods.add(new Member(access, name + descriptor, calls));
-    return new MethodVisitor(api) {
-      @Override
-      public void visitMethodInsn(
-          int opcode, String owner, String called, String type, boolean isInterface) {
-        calls.add(owner + "." + called + type);
+  private int read(int list, List<Member> members) {
+    int at = list + 2;
+    for (int left = pool.u2(list); left > 0; left--) {
+      Member member = new Member(at);
+      at += 8;
+      for (int attributes = pool.u2(at - 2); attributes > 0; attributes--) {
+        at = pastAttribute(at);
       }
-    };
+      member.end = at;
+      members.add(member);
+    }
+    return at;
+  }
+
+  int pastAttribute(int at) {
+    return at + 6 + pool.u4(at + 2);
   }
 }

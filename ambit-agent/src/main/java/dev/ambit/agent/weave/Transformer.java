@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 
 /** Sends each class file through the rewriters, in order. */
 public final class Transformer implements ClassFileTransformer {
@@ -45,7 +44,7 @@ public final class Transformer implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
     // A loader may leave it to the class file to say the name.
-    String name = givenName == null ? new ClassReader(bytes).getClassName() : givenName;
+    String name = givenName == null ? nameIn(new ConstantPool(bytes)) : givenName;
     if (isOwn(loader, name)) {
       return null;
     }
@@ -59,6 +58,10 @@ public final class Transformer implements ClassFileTransformer {
       }
     }
     return file.bytes() == bytes ? null : file.bytes();
+  }
+
+  private static String nameIn(ConstantPool pool) {
+    return pool.classAt(pool.end + 2);
   }
 
   public static boolean isOwn(@Nullable ClassLoader loader, String name) {

@@ -118,7 +118,7 @@ public final class SubscriberWeaver implements Rewriter {
     if (inherited.isEmpty() && !file.has(SUBSCRIBES)) {
       return own;
     }
-    for (Outline.Member method : Outline.of(file, true).methods) {
+    for (Outline.Member method : new Outline(file).methods) {
       // The hooks know a subscribe by its parameter's type.
       if (inherited.contains(method.signature()) || method.signature().startsWith("subscribe(")) {
         own.add(method.signature());
@@ -136,7 +136,7 @@ public final class SubscriberWeaver implements Rewriter {
   private Set<String> inheritedBy(ClassFile file, int depth) {
     Set<String> methods = new HashSet<>();
     if (Transformer.startsWithAny(file.name, PROTOCOLS)) {
-      for (Outline.Member method : Outline.of(file, false).methods) {
+      for (Outline.Member method : new Outline(file).methods) {
         methods.add(method.signature());
       }
     }

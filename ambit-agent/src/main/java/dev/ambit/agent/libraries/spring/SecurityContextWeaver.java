@@ -28,10 +28,12 @@ public final class SecurityContextWeaver implements Rewriter {
 
   @Override
   public void rewrite(ClassFile file) {
-    if (!file.has(TAKES_A_USER) || file.name.startsWith("org/springframework/security/")) {
+    if (file.loader == null
+        || !file.has(TAKES_A_USER)
+        || file.name.startsWith("org/springframework/security/")) {
       return;
     }
-    for (Outline.Member method : Outline.of(file, false).methods) {
+    for (Outline.Member method : new Outline(file).methods) {
       if (method.signature().equals(SETTER) && (method.access() & WITHOUT_RECEIVER_OR_CODE) == 0) {
         Helpers.define("libraries/spring/");
         new ClassHooks(file.name)
