@@ -12,6 +12,7 @@ import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ClassWeaver;
 import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Hook.Point;
+import dev.ambit.agent.weave.Hook.Versions;
 import dev.ambit.agent.weave.Misfit;
 import dev.ambit.agent.weave.Operand;
 import dev.ambit.engine.frames.Handoff;
@@ -50,6 +51,7 @@ public final class ClassHooks {
   private boolean unheard;
   private String[] methods = {};
   private Object chain = new Object();
+  private Versions versions = Versions.ALL;
 
   /** Takes a name with slashes. One that ends in {@code *} means all that begin so. */
   public ClassHooks(String name) {
@@ -87,7 +89,7 @@ public final class ClassHooks {
   /** The method runs in the root while it has yet to fill a field. */
   public ClassHooks sharedWhileNull(String method, String field) {
     Action leave = call(Root.class, "leaveScopeIfNull", Operand.field(field));
-    return around(leave, call(Root.class, "returnToScope", SAVED), method).fence(method);
+    return fence(method).around(leave, call(Root.class, "returnToScope", SAVED), method);
   }
 
   // Callbacks
@@ -165,7 +167,7 @@ public final class ClassHooks {
 
   /** These methods run in the frame that an action enters through {@code Handoff.enter}. */
   public ClassHooks runIn(Action entering, String... names) {
-    return around(entering, call(Handoff.class, "exit", SAVED), names).fence(names);
+    return fence(names).around(entering, call(Handoff.class, "exit", SAVED), names);
   }
 
   /** Calls one action on entry, and another, which finds that one's result SAVED, at every exit. */
@@ -175,9 +177,9 @@ public final class ClassHooks {
 
   /** Where the feature does not fit, these methods run in the root. */
   public ClassHooks fence(String... names) {
-    Action enter = call(Handoff.class, "enterRoot");
-    fences.addAll(
-        new ClassHooks(name).around(enter, call(Handoff.class, "exit", SAVED), names).hooks);
+    int first = hooks.size();
+    around(call(Handoff.class, "enterRoot"), call(Handoff.class, "exit", SAVED), names);
+    keepSince(first).hooks.subList(first, hooks.size()).clear();
     return this;
   }
 
@@ -202,6 +204,26 @@ public final class ClassHooks {
   /** The class must declare these fields and methods, which a helper reaches by reflection. */
   public ClassHooks needs(String... members) {
     Collections.addAll(needed, members);
+    return this;
+  }
+
+  // Versions. Unlike a ?, these still give a warning when a later version renames the method.
+
+  /**
+   * The hooks that follow need a place only where a class exists. So does this class, if it has no
+   * hooks yet.
+   *
+   * @param marker a class of the library's public API that is no older than what they hook
+   */
+  public ClassHooks since(String marker) {
+    this.marker = hooks.isEmpty() ? marker : this.marker;
+    versions = new Versions(marker, null);
+    return this;
+  }
+
+  /** The hooks that follow need no place while this class has the member that theirs replaced. */
+  public ClassHooks formerly(String member) {
+    versions = new Versions(null, member);
     return this;
   }
 
@@ -263,7 +285,7 @@ public final class ClassHooks {
     for (String method : methods) {
       boolean optional = method.charAt(0) == '?';
       String named = method.substring(optional ? 1 : 0);
-      hooks.add(new Hook(named, chain, point, site, action, condition, optional));
+      hooks.add(new Hook(named, chain, point, site, action, condition, optional, versions));
     }
     return this;
   }

@@ -74,7 +74,7 @@ public final class ClassWeaver {
       }
     }
     for (Hook hook : hooks) {
-      if (!hook.optional() && !placed.contains(hook)) {
+      if (!placed.contains(hook) && hook.isRequiredIn(file, members.keySet())) {
         throw new Misfit(hook.lack(className));
       }
     }

@@ -1,5 +1,6 @@
 package dev.ambit.agent.weave;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,18 @@ public record Hook(
     String site,
     Action action,
     @Nullable Action condition,
-    boolean optional) {
+    boolean optional,
+    Versions versions) {
+  /**
+   * The versions of a library in which a hook that is not optional must find its place.
+   *
+   * @param since a class without which it need not
+   * @param formerly a member of the hooked class with which it need not
+   */
+  public record Versions(@Nullable String since, @Nullable String formerly) {
+    public static final Versions ALL = new Versions(null, null);
+  }
+
   /** Stands for all of a class's methods, but not its constructors or its initialiser. */
   public static final String EVERY_METHOD = "*";
 
@@ -54,6 +66,13 @@ public record Hook(
     return method.startsWith(name)
         && (method.length() == name.length()
             || descriptor.regionMatches(0, method, name.length(), method.length() - name.length()));
+  }
+
+  /** Returns whether it must find a place in a class that declares the given members. */
+  boolean isRequiredIn(ClassFile file, Set<String> members) {
+    return !optional
+        && !members.contains(versions.formerly)
+        && (versions.since == null || ClassFile.exists(file.loader, versions.since));
   }
 
   /** Says what a class lacks, in which this hook has found no place. */

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.weave.Hook.Point;
+import dev.ambit.agent.weave.Hook.Versions;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -124,7 +125,7 @@ public class ClassWeaverTest {
   }
 
   private void hook(String method, Point point, String site, Action action) {
-    hooks.add(new Hook(method, this, point, site, action, null, false));
+    hooks.add(new Hook(method, this, point, site, action, null, false, Versions.ALL));
   }
 
   private void around(String method) {
@@ -285,7 +286,8 @@ public class ClassWeaverTest {
             "",
             call(Helper.class, "twice", argument(0)),
             condition,
-            false));
+            false,
+            Versions.ALL));
     Class<?> type = woven();
 
     assertThat(invoke(type, "divide", 4L, 0)).isEqualTo(8L);
@@ -339,10 +341,24 @@ public class ClassWeaverTest {
   @Test
   void anOptionalHookWithNoPlaceLeavesTheFileAlone() {
     byte[] before = file.bytes();
-    hooks.add(new Hook("div", this, Point.ENTRY, "", call(Helper.class, "enter"), null, true));
+    hooks.add(
+        new Hook(
+            "div", this, Point.ENTRY, "", call(Helper.class, "enter"), null, true, Versions.ALL));
     woven();
 
     assertThat(file.bytes()).isSameAs(before);
+  }
+
+  @Test
+  void aHookForNewerVersionsIsAMisfitOnlyInThose() {
+    new ClassHooks("").since("no/such/Marker").shared("renamed").weaverOf(file).weave();
+    new ClassHooks("").formerly("recover").shared("renamed").weaverOf(file).weave();
+
+    for (ClassHooks newer :
+        List.of(new ClassHooks("").since(file.name), new ClassHooks("").formerly("gone"))) {
+      assertThatThrownBy(newer.shared("renamed").weaverOf(file)::weave)
+          .hasMessageContaining("has no method renamed");
+    }
   }
 
   @Test

@@ -15,7 +15,8 @@ final class StorageHooks extends Table {
   StorageHooks() {
     Action beginIfJdbc = call(ProcessDefaults.class, "beginIfJdbc", THIS);
     optional("java.util.Date").otherwise("JDBC's dates and times are in each scope's zone");
-    in("java/util/Date").around(beginIfJdbc, end, "<init>(IIIIII)", "getDay", "getTimezoneOffset");
+    // The zone's own feature says so if the last of these is gone.
+    in("java/util/Date").around(beginIfJdbc, end, "<init>(IIIIII)", "getDay", "?getTimezoneOffset");
     for (String field : new String[] {"Year", "Month", "Date", "Hours", "Minutes", "Seconds"}) {
       in("java/util/Date").around(beginIfJdbc, end, "get" + field, "set" + field);
     }

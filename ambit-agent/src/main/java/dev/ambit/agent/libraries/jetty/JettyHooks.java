@@ -24,6 +24,7 @@ public final class JettyHooks extends Table {
   private static final String POOL = THREAD + "QueuedThreadPool";
   private static final String IO = JETTY + "io/EndPoint";
   private static final String SERVER = JETTY + "server/Server";
+  private static final String FROM_12_1 = JETTY + "server/handler/EagerContentHandler";
 
   public JettyHooks() {
     pool();
@@ -88,7 +89,7 @@ public final class JettyHooks extends Table {
     inJarOf(SERVER, connection + "$HttpStreamOverHTTP1").shared("succeeded", "failed");
 
     // The end of one request lets a waiting one in.
-    inJarOf(SERVER, JETTY + "server/handler/QoSHandler").shared("?execute");
+    in(JETTY + "server/handler/QoSHandler").since(FROM_12_1).shared("execute");
     inJarOf(SERVER, JETTY + "server/handler/ThreadLimitHandler$Remote").shared("release");
     for (String servlets : List.of("ee10/servlet/", "ee11/servlet/")) {
       inJarOf(JETTY + servlets + "ServletHolder", JETTY + servlets + "ServletChannelState")

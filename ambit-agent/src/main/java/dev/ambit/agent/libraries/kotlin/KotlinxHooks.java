@@ -48,10 +48,9 @@ public final class KotlinxHooks extends Table {
         .onReturn(call(KotlinCoroutines.class, "standsFor", THIS, argument(1)))
         .runIn(action("enter", THIS), "resumeWith");
     in(KOTLINX + "internal/DispatchedContinuationKt")
-        .runIn(
-            action("enter", argument(0)),
-            "?resumeCancellableWith",
-            "?resumeCancellableWithInternal");
+        .runIn(action("enter", argument(0)), "?resumeCancellableWith")
+        .formerly("resumeCancellableWith")
+        .runIn(action("enter", argument(0)), "resumeCancellableWithInternal");
     in(KOTLINX + "intrinsics/UndispatchedKt")
         .runIn(
             call(KotlinCoroutines.class, "currentFrame"),

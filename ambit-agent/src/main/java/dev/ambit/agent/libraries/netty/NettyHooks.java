@@ -59,7 +59,8 @@ public final class NettyHooks extends Table {
         .method("removeAfterEventLoopIterationTask")
         .insteadOfCall("Queue.remove", remove);
     in(CHANNELS + "ManualIoEventLoop")
-        .method("?execute")
+        .since(CHANNELS + "ManualIoEventLoop")
+        .method("execute")
         .insteadOfCall("Queue.add", offer)
         .insteadOfCall("Queue.remove", remove);
     in(CONCURRENT + "GlobalEventExecutor").method("addTask").insteadOfCall("Queue.add", offer);
@@ -104,9 +105,10 @@ public final class NettyHooks extends Table {
         .shared("bind", "connect", "disconnect", "close", "deregister", "write");
     inJarOf(TRANSPORT, CHANNELS + "AbstractChannelHandlerContext")
         .shared("callHandlerAdded", "callHandlerRemoved", "read()", "flush()")
-        // The flush of writeAndFlush, in 4.1 and in 4.2.
+        // The flush of writeAndFlush.
         .shared("?invokeFlush0")
-        .sharedFrom("?write(Ljava/lang/Object;Z", ".flush");
+        .formerly("invokeFlush0")
+        .sharedFrom("write(Ljava/lang/Object;Z", ".flush");
     inJarOf(TRANSPORT, CHANNELS + "pool/FixedChannelPool").shared("runTaskQueue");
   }
 }

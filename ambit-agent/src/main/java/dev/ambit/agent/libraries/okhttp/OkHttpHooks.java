@@ -19,9 +19,10 @@ public final class OkHttpHooks extends Table {
     in("okhttp3/internal/connection/RealCall$AsyncCall")
         .redeems("executeOn")
         // Version 5 reports a rejection in a method that the dispatcher also calls.
-        .method("?executeOn")
+        .since("okhttp3/TrailersSource")
+        .method("executeOn")
         .beforeCall(".failRejected$okhttp", call(Tokens.class, "issue", THIS))
-        .redeems("?failRejected$okhttp");
+        .redeems("failRejected$okhttp");
     in("okhttp3/Dispatcher")
         .withAttachment()
         .method("enqueue$okhttp")

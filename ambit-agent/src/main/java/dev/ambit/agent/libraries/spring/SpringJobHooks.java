@@ -14,6 +14,9 @@ import dev.ambit.agent.weave.Operand;
 public final class SpringJobHooks extends Table {
   private static final String SCHEDULING = "org/springframework/scheduling/";
 
+  private static final String FROM_6_1 = SCHEDULING + "config/OneTimeTask";
+  private static final String FROM_6_2 = SCHEDULING + "config/TaskExecutionOutcome";
+
   public SpringJobHooks() {
     feature().otherwise("its scheduled methods run in the root");
     Action end = call(SpringStarter.class, "endJob", SAVED);
@@ -22,17 +25,22 @@ public final class SpringJobHooks extends Table {
         .around(
             call(SpringStarter.class, "beginIfScheduled", THIS, field("delegate")), end, "?run");
     Action begin = call(SpringStarter.class, "beginJob", THIS, THIS);
-    in(SCHEDULING + "config/Task$OutcomeTrackingRunnable").around(begin, end, "?run");
+    in(SCHEDULING + "config/Task$OutcomeTrackingRunnable")
+        .since(FROM_6_2)
+        .around(begin, end, "run");
     in(SCHEDULING + "annotation/ScheduledAnnotationReactiveSupport$SubscribingRunnable")
-        .around(begin, end, "?run");
+        .since(FROM_6_1)
+        .around(begin, end, "run");
     // Where Spring takes the stage or publisher that the method returned.
     in(SCHEDULING + "support/ScheduledMethodRunnable")
-        .around(begin, end, "?run")
-        .method("?runInternal")
+        .since(FROM_6_1)
+        .around(begin, end, "run")
+        .method("runInternal")
         .afterCall("Method.invoke", call(SpringResults.class, "returned", THIS, RESULT));
     Operand latch = field("blockingLatch");
     in(SCHEDULING + "annotation/ScheduledAnnotationReactiveSupport$TrackingSubscriber")
-        .method("?<init>")
+        .since(FROM_6_1)
+        .method("<init>")
         .onReturn(call(SpringResults.class, "subscribing", THIS, latch).into(latch));
   }
 }

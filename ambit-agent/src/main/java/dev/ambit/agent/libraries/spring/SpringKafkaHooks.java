@@ -15,6 +15,8 @@ import dev.ambit.agent.rules.Table;
 public final class SpringKafkaHooks extends Table {
   private static final String CONTAINER =
       "org/springframework/kafka/listener/KafkaMessageListenerContainer";
+  private static final String FROM_3_2 =
+      "org/springframework/kafka/listener/adapter/AsyncRepliesAware";
 
   public SpringKafkaHooks() {
     in(CONTAINER).shared("doStart");
@@ -25,11 +27,13 @@ public final class SpringKafkaHooks extends Table {
             "doInvokeRecordListener",
             "doInvokeBatchListener(")
         // The error handler retries a batch through this, from inside the failed delivery.
-        .method("?invokeBatchOnMessageWithRecordsOrList")
+        .since(FROM_3_2)
+        .method("invokeBatchOnMessageWithRecordsOrList")
         .onEntry(call(SpringStarter.class, "report", THIS, argument(0)));
     // This stage follows the result's, and covers the reply and the listener's error handler.
     in("org/springframework/kafka/listener/adapter/MessagingMessageListenerAdapter")
-        .method("?handleResult")
+        .since(FROM_3_2)
+        .method("handleResult")
         .afterCall(".whenComplete", call(SpringResults.class, "returned", THIS, RESULT));
   }
 }

@@ -7,10 +7,10 @@ import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 
+import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.Operand;
-import java.util.List;
 
 /**
  * Spring's RabbitMQ listener containers. A consumer's thread belongs to the root, whoever starts
@@ -19,6 +19,8 @@ import java.util.List;
 public final class SpringRabbitHooks extends Table {
   private static final String LISTENER = "org/springframework/amqp/rabbit/listener/";
   private static final String SUBSCRIBE = "MonoHandler.subscribe";
+  private static final String FROM_3 =
+      "org/springframework/amqp/rabbit/support/micrometer/RabbitListenerObservation";
 
   public SpringRabbitHooks() {
     feature().otherwise("its deliveries are not operations");
@@ -28,27 +30,30 @@ public final class SpringRabbitHooks extends Table {
     in(LISTENER + "SimpleMessageListenerContainer").shared("doStart", "addAndStartConsumers");
     in(LISTENER + "DirectMessageListenerContainer").shared("doStart");
     // This container logs a failure, and commits, further out.
+    Action begin = call(SpringStarter.class, "beginJob", THIS, argument(0));
     in(LISTENER + "DirectMessageListenerContainer$SimpleConsumer")
         .shared("handleDelivery")
-        .around(
-            call(SpringStarter.class, "beginJob", THIS, argument(0)),
-            end,
-            "?executeListenerInTransaction",
-            "callExecuteListener");
+        .around(begin, end, "callExecuteListener")
+        .since(FROM_3)
+        .around(begin, end, "executeListenerInTransaction");
 
-    // These callbacks send the reply, call the listener's error handler and acknowledge.
+    results(in(LISTENER + "adapter/AbstractAdaptableMessageListener").since(FROM_3), "");
+    results(in(LISTENER + "adapter/BatchMessagingMessageListenerAdapter"), "?");
+  }
+
+  /** These callbacks send the reply, call the listener's error handler and acknowledge. */
+  private static void results(ClassHooks adapter, String ifPresent) {
     Operand failed = callArgument(2);
     Operand completed = callArgument(3);
-    for (String adapter :
-        List.of("AbstractAdaptableMessageListener", "BatchMessagingMessageListenerAdapter")) {
-      in(LISTENER + "adapter/" + adapter)
-          .method("?handleResult")
-          .afterCall(".whenComplete", call(SpringResults.class, "returned", THIS, RESULT))
-          .beforeCall(SUBSCRIBE, call(SpringResults.class, "unfinished", THIS).into(SAVED))
-          .beforeCall(SUBSCRIBE, call(SpringResults.class, "onError", SAVED, failed).into(failed))
-          .beforeCall(
-              SUBSCRIBE, call(SpringResults.class, "onComplete", SAVED, completed).into(completed))
-          .onThrow(call(SpringResults.class, "finish", SAVED));
-    }
+    adapter
+        .method(ifPresent + "handleResult")
+        .afterCall(".whenComplete", call(SpringResults.class, "returned", THIS, RESULT))
+        // Unless a Mono is turned into a future.
+        .method("?handleResult")
+        .beforeCall(SUBSCRIBE, call(SpringResults.class, "unfinished", THIS).into(SAVED))
+        .beforeCall(SUBSCRIBE, call(SpringResults.class, "onError", SAVED, failed).into(failed))
+        .beforeCall(
+            SUBSCRIBE, call(SpringResults.class, "onComplete", SAVED, completed).into(completed))
+        .onThrow(call(SpringResults.class, "finish", SAVED));
   }
 }

@@ -13,6 +13,7 @@ import dev.ambit.agent.rules.Table;
  */
 public final class TomcatHooks extends Table {
   private static final String POOL = "org/apache/tomcat/util/threads/ThreadPoolExecutor";
+  private static final String NET = "org/apache/tomcat/util/net/";
   private static final String COYOTE = "org/apache/coyote/ProtocolHandler";
 
   public TomcatHooks() {
@@ -27,9 +28,9 @@ public final class TomcatHooks extends Table {
 
     // A request that completes asynchronously dispatches its connection, which then goes on to
     // serve the next request.
-    inJarOf(COYOTE, "org/apache/tomcat/util/net/AbstractEndpoint").shared("processSocket");
+    inJarOf(COYOTE, NET + "AbstractEndpoint").shared("processSocket");
     // Each accept begins the next, so the first would pass its scope on for ever.
-    in("org/apache/tomcat/util/net/Nio2Endpoint$Nio2Acceptor").shared("?run");
+    inJarOf(NET + "Nio2Endpoint", NET + "Nio2Endpoint$Nio2Acceptor").shared("run");
     inJarOf(COYOTE, "org/apache/coyote/http2/StreamProcessor").shared("processSocketEvent");
   }
 }

@@ -25,7 +25,9 @@ public final class VertxHooks extends Table {
         .method("addListener")
         .onEntry(
             call(VertxFutures.class, "bind", Operand.interfaceOf(0), argument(0)).into(argument(0)))
-        .shared("tryComplete", "tryFail", "?completeInternal");
+        .shared("tryComplete", "tryFail")
+        .since(CORE + "Completable")
+        .shared("completeInternal");
 
     in(CORE + "impl/TaskQueue$ExecuteTask").withAttachment();
     in(CORE + "impl/TaskQueue")
