@@ -54,7 +54,7 @@ public final class AmbientInstaller implements AmbientState.Tables {
         type != null && PrintStream.class.isAssignableFrom(type);
         type = type.getSuperclass()) {
       if (hookedStreams.add(type.getName())) {
-        installer.add(new KeptStreamHooks(type));
+        installer.add(new StreamHooks(type));
       }
     }
   }

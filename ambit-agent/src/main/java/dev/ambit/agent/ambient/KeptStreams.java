@@ -4,7 +4,6 @@ import dev.ambit.agent.weave.InJavaBase;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Writer;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,7 @@ public final class KeptStreams {
 
   /** Notes the two streams, and puts the first handles in their place. */
   static void takeOver() {
+    AmbientState.hookStream(PrintStream.class);
     keptOut = hook(true, System.out);
     keptErr = hook(false, System.err);
     Streams.beginEpoch();
@@ -44,12 +44,6 @@ public final class KeptStreams {
         : err != null && err.process == stream ? err : null;
   }
 
-  /** Whether a call on any stream of a hooked class must go through the methods below. */
-  public static boolean isKept(PrintStream stream) {
-    StreamHandle handle = standIn(stream);
-    return handle != null && Streams.isRouted(handle);
-  }
-
   /**
    * A {@code ConsoleHandler} buffers a record and flushes it under separate locks, so one scope's
    * flush could take another's record. This flushes under the first.
@@ -60,53 +54,5 @@ public final class KeptStreams {
         buffer.flush();
       }
     }
-  }
-
-  private static PrintStream kept(PrintStream stream) {
-    return Objects.requireNonNull(standIn(stream));
-  }
-
-  public static void print(PrintStream stream, @Nullable String text) {
-    kept(stream).print(text);
-  }
-
-  public static void printChars(PrintStream stream, char[] text) {
-    kept(stream).print(text);
-  }
-
-  public static void println(PrintStream stream) {
-    kept(stream).println();
-  }
-
-  public static void println(PrintStream stream, @Nullable String text) {
-    kept(stream).println(text);
-  }
-
-  public static void printlnChars(PrintStream stream, char[] text) {
-    kept(stream).println(text);
-  }
-
-  public static void printObject(PrintStream stream, @Nullable Object value) {
-    kept(stream).print(value);
-  }
-
-  public static void printlnObject(PrintStream stream, @Nullable Object value) {
-    kept(stream).println(value);
-  }
-
-  public static void writeBytes(PrintStream stream, byte[] bytes) {
-    kept(stream).writeBytes(bytes);
-  }
-
-  public static void write(PrintStream stream, int b) {
-    kept(stream).write(b);
-  }
-
-  public static void write(PrintStream stream, byte[] bytes, int offset, int length) {
-    kept(stream).write(bytes, offset, length);
-  }
-
-  public static void flush(PrintStream stream) {
-    kept(stream).flush();
   }
 }

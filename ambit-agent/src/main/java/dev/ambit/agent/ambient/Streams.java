@@ -74,6 +74,24 @@ public final class Streams {
     return capture == null || isInside(isolated, capture) ? isolated : capture.replacements;
   }
 
+  /** Begins a call on any stream. Returns null unless another stream is to get the call. */
+  public static @Nullable Object beginCall(PrintStream stream) {
+    if (stream instanceof StreamHandle handle) {
+      return handle.deliver();
+    }
+    StreamHandle standIn = KeptStreams.standIn(stream);
+    return standIn == null ? null : route(standIn);
+  }
+
+  public static @Nullable PrintStream target(@Nullable Object begun) {
+    return begun instanceof Delivery delivery ? delivery.target() : null;
+  }
+
+  /** So that the next call in a chain of them is routed too. */
+  public static PrintStream result(@Nullable Object begun, PrintStream called, PrintStream result) {
+    return begun == null ? result : called;
+  }
+
   /**
    * Treats a call straight on the caller's replacement as one that came through a handle. Otherwise
    * what it passes on to an older handle would come back to it. Returns what ends the call.
@@ -100,7 +118,7 @@ public final class Streams {
         : Delivery.to(present, isOut, outside);
   }
 
-  public static void endDirectCall(@Nullable Object begun) {
+  public static void endCall(@Nullable Object begun) {
     if (begun instanceof Delivery delivery) {
       delivery.close();
     }
@@ -157,7 +175,7 @@ public final class Streams {
     Delivery outside = Delivery.current();
     Replacements isolated = isolated(handle.isOut, frame.scope);
     OutputCapture capture = handle.isOut ? OutputCapture.innermostOpen(outside) : null;
-    if (!isRouted(isolated, capture, outside)) {
+    if ((isolated == null && capture == null) || (outside != null && outside.toProcess())) {
       return null;
     }
     long captured = capture == null ? 0 : capture.replacements.since;
@@ -173,20 +191,6 @@ public final class Streams {
     return target == null
         ? Delivery.toProcess(handle.process, outside)
         : Delivery.to(target, handle.isOut, outside);
-  }
-
-  /** Whether {@link #route} would send a call on a handle anywhere. */
-  static boolean isRouted(StreamHandle handle) {
-    Delivery outside = Delivery.current();
-    OutputCapture capture = handle.isOut ? OutputCapture.innermostOpen(outside) : null;
-    return isRouted(isolated(handle.isOut, ScopeState.current()), capture, outside);
-  }
-
-  private static boolean isRouted(
-      @Nullable Replacements isolated,
-      @Nullable OutputCapture capture,
-      @Nullable Delivery outside) {
-    return (isolated != null || capture != null) && (outside == null || !outside.toProcess());
   }
 
   /** Returns the epoch whose stream a handle stands for. */

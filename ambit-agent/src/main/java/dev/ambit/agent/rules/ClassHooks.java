@@ -263,6 +263,14 @@ public final class ClassHooks {
     return add(Point.DIVERT, "", replacement, condition);
   }
 
+  /**
+   * After the chain's hooks at entry, makes the same call on the object that the action returns, in
+   * place of the method's own code. If that is null, the method goes on as usual.
+   */
+  public ClassHooks forward(Action target) {
+    return add(Point.FORWARD, "", target, null);
+  }
+
   public ClassHooks beforeCall(String site, Action action) {
     return add(Point.BEFORE_CALL, site, action, null);
   }

@@ -56,7 +56,7 @@ final class Assembler extends MethodVisitor {
     code.u1(opcode).u2(constants.member(NewConstants.FIELD, owner, name, descriptor));
   }
 
-  /** Only for a class's static methods. */
+  /** Only for a class's methods, not an interface's. */
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean isInterface) {

@@ -42,6 +42,7 @@ public record Hook(
   public enum Point {
     DIVERT,
     ENTRY,
+    FORWARD,
     RETURN,
     THROW,
     CATCH,

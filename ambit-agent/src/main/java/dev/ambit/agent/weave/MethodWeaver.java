@@ -32,6 +32,7 @@ final class MethodWeaver extends CodeEditor {
 
   private final ClassWeaver owner;
   private final List<Hook> hooks;
+  private final Outline.Member method;
   private final Type returnType;
   private final boolean isConstructor;
   private final ActionEmitter emitter;
@@ -54,6 +55,7 @@ final class MethodWeaver extends CodeEditor {
     super(owner.pool, owner.constants, method.code());
     String name = method.name();
     String descriptor = method.descriptor();
+    this.method = method;
     this.owner = owner;
     this.hooks = hooks;
     this.returnType = Type.getReturnType(descriptor);
@@ -88,6 +90,9 @@ final class MethodWeaver extends CodeEditor {
           chains.add(hook.chain());
           run(of(hook.chain(), Point.ENTRY));
           beginStretch(chains.size());
+          for (Hook forward : of(hook.chain(), Point.FORWARD)) {
+            forward(forward);
+          }
         }
       }
     }
@@ -99,6 +104,28 @@ final class MethodWeaver extends CodeEditor {
     mv.visitJumpInsn(Opcodes.IFEQ, carryOn);
     emitter.call(hook.action(), returnType);
     mv.visitInsn(returnType.getOpcode(Opcodes.IRETURN));
+    carryOnAt(carryOn);
+  }
+
+  private void forward(Hook hook) {
+    Label carryOn = new Label();
+    Type type = Type.getReturnType(hook.action().descriptor);
+    emitter.saved = saved.get(hook.chain());
+    emitter.call(hook.action(), type);
+    Local target = popToScratch(type);
+    emitter.load(target);
+    mv.visitJumpInsn(Opcodes.IFNULL, carryOn);
+    emitter.load(target);
+    for (Local argument : emitter.arguments) {
+      emitter.load(argument);
+    }
+    mv.visitMethodInsn(
+        Opcodes.INVOKEVIRTUAL, type.getInternalName(), method.name(), method.descriptor(), false);
+    leave();
+    carryOnAt(carryOn);
+  }
+
+  private void carryOnAt(Label carryOn) {
     mv.visitLabel(carryOn);
     frame(parameters(), null);
     // The method's own code may begin with a frame, and two cannot share an offset.
@@ -114,13 +141,18 @@ final class MethodWeaver extends CodeEditor {
   void visitReturn() {
     if (delegatesConstruction) {
       keepInstruction();
-      return;
+    } else {
+      leave();
     }
+  }
+
+  /** Leaves the chains that have been entered, and returns. */
+  private void leave() {
     for (int depth = chains.size() - 1; depth >= 0; depth--) {
       beginStretch(depth);
       runOnResult(of(chains.get(depth), Point.RETURN), returnType);
     }
-    keepInstruction();
+    mv.visitInsn(returnType.getOpcode(Opcodes.IRETURN));
     beginStretch(chains.size());
   }
 

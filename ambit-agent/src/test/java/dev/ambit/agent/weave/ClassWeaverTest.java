@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +68,10 @@ public class ClassWeaverTest {
       return name;
     }
 
+    public String repeat(int count) {
+      return "own";
+    }
+
     public static void give(Runnable task) {}
 
     public static void give(String text) {}
@@ -108,6 +113,10 @@ public class ClassWeaverTest {
 
     public static String shout(String text) {
       return text.toUpperCase(Locale.ROOT);
+    }
+
+    public static @Nullable String otherIfNot(int unwanted, int value) {
+      return value == unwanted ? null : "other";
     }
 
     public static boolean isZero(int value) {
@@ -292,6 +301,24 @@ public class ClassWeaverTest {
 
     assertThat(invoke(type, "divide", 4L, 0)).isEqualTo(8L);
     assertThat(invoke(type, "divide", 4L, 2)).isEqualTo(2L);
+  }
+
+  @Test
+  void aForwardedCallIsMadeOnTheOtherObjectInsideItsChain() throws Throwable {
+    new ClassHooks(file.name)
+        .around(begin("call"), call(Helper.class, "end", SAVED), "repeat")
+        .forward(call(Helper.class, "otherIfNot", Operand.constant(0), argument(0)))
+        .weaverOf(file)
+        .weave();
+    Class<?> type = defined();
+
+    assertThat(invoke(type, "repeat", 2)).isEqualTo("otherother");
+    assertThat(NOTES).containsExactly("+call", "-call");
+    NOTES.clear();
+    assertThatThrownBy(() -> invoke(type, "repeat", -1))
+        .isInstanceOf(IllegalArgumentException.class);
+    assertThat(NOTES).containsExactly("+call", "-call");
+    assertThat(invoke(type, "repeat", 0)).isEqualTo("own");
   }
 
   @Test
