@@ -70,8 +70,8 @@
     <javadoc.classpath.mode>true</javadoc.classpath.mode>
 
     <ambit.agent.jar>${maven.multiModuleProjectDirectory}/ambit-agent/target/ambit-agent.jar</ambit.agent.jar>
-    <!-- Scopes, frames, threads and tasks are compared by identity throughout. -->
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ReferenceEquality:OFF</errorprone.flags>
+    <!-- Scopes, frames, threads and tasks are compared by identity throughout. The formatter reads no syntax after Java 17. -->
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ReferenceEquality:OFF -Xep:UnnamedVariable:OFF</errorprone.flags>
     <!-- -Werror stops at the first class; -Dwarnings.flag=-g lists every warning. -->
     <warnings.flag>-Werror</warnings.flag>
     <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ambit -XepOpt:NullAway:JSpecifyMode=true</nullaway.flags>

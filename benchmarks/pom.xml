@@ -15,22 +15,30 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <jmh.version>1.37</jmh.version>
-    <kotlin.version>2.4.21</kotlin.version>
+    <maven.compiler.release>25</maven.compiler.release>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>1.85.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>${spring-boot.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <!-- No measured JVM has all of these: Jars picks each one's class path. -->
   <dependencies>
-    <dependency>
-      <groupId>dev.ambit</groupId>
-      <artifactId>ambit-core</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.ambit</groupId>
-      <artifactId>ambit-agent</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>dev.ambit</groupId>
       <artifactId>ambit-test-support</artifactId>
@@ -38,49 +46,60 @@
     </dependency>
     <dependency>
       <groupId>dev.ambit</groupId>
-      <artifactId>ambit-web</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.ambit</groupId>
-      <artifactId>ambit-slf4j</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-
-    <dependency>
-      <groupId>dev.ambit</groupId>
       <artifactId>ambit-coroutines</artifactId>
       <version>${project.version}</version>
     </dependency>
-
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-    </dependency>
-
     <dependency>
       <groupId>dev.ambit</groupId>
-      <artifactId>ambit-junit</artifactId>
+      <artifactId>ambit-spring-boot-starter</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>compile</scope>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-grpc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ambit</groupId>
+      <artifactId>ambit-vertx</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
     <dependency>
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-core</artifactId>
-      <version>${reactor.version}</version>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>
-
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webflux</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-security</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Spring needs it at run time. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-api</artifactId>
-      <version>1.85.1</version>
+      <artifactId>grpc-netty-shaded</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>5.2.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+    </dependency>
+
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-api</artifactId>
@@ -94,80 +113,8 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
-      <version>1.2.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-servlet</artifactId>
-      <version>${jetty.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
-      <version>${netty.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.ambit</groupId>
-      <artifactId>ambit-spring-boot-starter</artifactId>
-      <version>${project.version}</version>
-      <exclusions>
-        <!-- It would replace the storage of the OpenTelemetry that is measured as a peer. -->
-        <exclusion>
-          <groupId>dev.ambit</groupId>
-          <artifactId>ambit-opentelemetry</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>dev.ambit</groupId>
-          <artifactId>ambit-agent</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-autoconfigure</artifactId>
-      <version>${spring-boot.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-web</artifactId>
-      <version>7.1.0</version>
-    </dependency>
-    <dependency>
-      <!-- Only so that the application whose start is timed is built first. -->
-      <groupId>dev.ambit</groupId>
-      <artifactId>ambit-sample-spring-boot</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>
@@ -191,7 +138,7 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <commandlineArgs>"-javaagent:${ambit.agent.jar}" -cp %classpath dev.ambit.benchmarks.load.Overload ${overload}</commandlineArgs>
+                  <commandlineArgs>"-javaagent:${ambit.agent.jar}" -cp %classpath dev.ambit.benchmarks.servers.Overload ${overload}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
@@ -206,35 +153,8 @@
           <name>benchmarks</name>
         </property>
       </activation>
-      <dependencies>
-        <dependency>
-          <groupId>org.jetbrains.kotlin</groupId>
-          <artifactId>kotlin-stdlib</artifactId>
-          <version>${kotlin.version}</version>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
-          <plugin>
-            <groupId>org.jetbrains.kotlin</groupId>
-            <artifactId>kotlin-maven-plugin</artifactId>
-            <version>${kotlin.version}</version>
-            <executions>
-              <execution>
-                <phase>process-classes</phase>
-                <goals>
-                  <goal>compile</goal>
-                </goals>
-                <configuration>
-                  <sourceDirs>
-                    <sourceDir>${project.basedir}/src/main/kotlin</sourceDir>
-                  </sourceDirs>
-                  <jvmTarget>17</jvmTarget>
-                  <useDaemon>false</useDaemon>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
@@ -264,9 +184,10 @@
                 <configuration>
                   <executable>java</executable>
                   <arguments>
+                    <argument>--enable-native-access=ALL-UNNAMED</argument>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>dev.ambit.benchmarks.report.Main</argument>
+                    <argument>dev.ambit.benchmarks.harness.Main</argument>
                     <argument>${benchmarks}</argument>
                   </arguments>
                 </configuration>

@@ -1,4 +1,4 @@
-/** Micro-benchmarks that do the same work with Ambit and with each peer. */
+/** What the measured programs share. */
 @NullMarked
 package dev.ambit.benchmarks;
 

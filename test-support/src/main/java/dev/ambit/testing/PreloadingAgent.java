@@ -20,7 +20,12 @@ public final class PreloadingAgent {
 
   /** Returns the JVM option. The jar is only a manifest: the class comes from the class path. */
   public static String option() {
-    Path jar = Path.of("target", "preloading-agent.jar").toAbsolutePath();
+    return option(Path.of("target"));
+  }
+
+  /** Returns the JVM option, for a jar that is written to the directory. */
+  public static String option(Path directory) {
+    Path jar = directory.resolve("preloading-agent.jar").toAbsolutePath();
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest.getMainAttributes().putValue("Premain-Class", PreloadingAgent.class.getName());

@@ -1,5 +1,0 @@
-/** Runs every benchmark and writes the figures into the docs. */
-@NullMarked
-package dev.ambit.benchmarks.report;
-
-import org.jspecify.annotations.NullMarked;
