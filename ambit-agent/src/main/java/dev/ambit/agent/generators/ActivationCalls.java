@@ -1,7 +1,9 @@
 package dev.ambit.agent.generators;
 
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.InstructionAdapter;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The methods of {@code dev.ambit.coroutines.Activation}, which rewritten code calls. */
@@ -40,8 +42,17 @@ enum ActivationCalls {
     this.descriptor = descriptor.replace("E", "L" + EMITTER_NAME + ";");
   }
 
-  MethodInsnNode instruction() {
-    return new MethodInsnNode(Opcodes.INVOKESTATIC, OWNER, method, descriptor, false);
+  void writeTo(MethodVisitor code) {
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, OWNER, method, descriptor, false);
+  }
+
+  /** Writes a call whose last arguments are the emitter in a variable, and these constants. */
+  void writeTo(InstructionAdapter code, int emitter, int... constants) {
+    code.load(emitter, EMITTER);
+    for (int constant : constants) {
+      code.iconst(constant);
+    }
+    writeTo(code);
   }
 
   /** Whether a call is of {@code emit} or {@code emitAll}. */

@@ -13,7 +13,6 @@ import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -58,8 +57,10 @@ final class BodyRewriter {
       MethodNode method = body.getKey();
       String refusal = refusals.get(key(method));
       if (refusal != null) {
-        method.instructions.insert(ActivationCalls.REFUSE.instruction());
-        method.instructions.insert(new LdcInsnNode(refusal));
+        MethodNode refusing = new MethodNode();
+        refusing.visitLdcInsn(refusal);
+        ActivationCalls.REFUSE.writeTo(refusing);
+        method.instructions.insert(refusing.instructions);
         continue;
       }
       try {

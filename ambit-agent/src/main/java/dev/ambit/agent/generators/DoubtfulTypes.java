@@ -8,10 +8,8 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.InstructionAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
@@ -59,22 +57,16 @@ final class DoubtfulTypes {
     return name.substring(0, name.lastIndexOf('/') + 1);
   }
 
-  /** Returns code that gives the object on the stack a type, without a cast to it. */
-  InsnList retype(String name) {
+  /** Writes code that gives the object on the stack a type, without a cast to it. */
+  void retype(InstructionAdapter code, String name) {
     String descriptor = Type.getObjectType(name).getDescriptor();
     String box = owner + "$Box$" + descriptor.replace('/', '-').replace('[', '+').replace(";", "");
-    InsnList code = new InsnList();
-    code.add(
-        new MethodInsnNode(
-            Opcodes.INVOKESTATIC,
-            "java/lang/invoke/MethodHandles",
-            "lookup",
-            "()Ljava/lang/invoke/MethodHandles$Lookup;"));
-    code.add(new LdcInsnNode(new String(boxClass(box, descriptor), ISO_8859_1)));
-    code.add(ActivationCalls.BOX.instruction());
-    code.add(new TypeInsnNode(Opcodes.CHECKCAST, box));
-    code.add(new FieldInsnNode(Opcodes.GETFIELD, box, FIELD, descriptor));
-    return code;
+    String handles = "java/lang/invoke/MethodHandles";
+    code.invokestatic(handles, "lookup", "()L" + handles + "$Lookup;", false);
+    code.aconst(new String(boxClass(box, descriptor), ISO_8859_1));
+    ActivationCalls.BOX.writeTo(code);
+    code.checkcast(Type.getObjectType(box));
+    code.getfield(box, FIELD, descriptor);
   }
 
   private static byte[] boxClass(String name, String descriptor) {

@@ -1,22 +1,19 @@
 package dev.ambit.agent.generators;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.InstructionAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
-import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.JumpInsnNode;
-import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -46,7 +43,7 @@ final class StateMachine {
       List<Object> variables,
       SavedVariables saved,
       boolean guarded,
-      LabelNode resume) {}
+      Label resume) {}
 
   private final MethodNode method;
   private final int emitter;
@@ -56,6 +53,11 @@ final class StateMachine {
   private final DoubtfulTypes doubtful;
   private final List<Point> points = new ArrayList<>();
   private int references;
+
+  /** What has been written, and not yet moved into the method. */
+  private final MethodNode written = new MethodNode(Opcodes.ASM9, 0, "", "()V", null, null);
+
+  private final InstructionAdapter code = new InstructionAdapter(written);
 
   private StateMachine(String owner, MethodNode method) {
     this.method = method;
@@ -78,7 +80,9 @@ final class StateMachine {
     for (int index = 0; index < calls.size(); index++) {
       machine.replaceCall(index + 1, machine.points.get(index));
     }
-    method.instructions.insert(machine.prologue());
+    machine.prologue();
+    method.instructions.insert(machine.written.instructions);
+    method.tryCatchBlocks.addAll(machine.written.tryCatchBlocks);
   }
 
   private static BitSet neverAssigned(MethodNode method, int parameterSlots) {
@@ -115,7 +119,7 @@ final class StateMachine {
     }
     SavedVariables saved = new SavedVariables(variables, constantParameters, emitter);
     references = Math.max(references, saved.references());
-    points.add(new Point(call, stack, variables, saved, isGuarded(call), new LabelNode()));
+    points.add(new Point(call, stack, variables, saved, isGuarded(call), new Label()));
   }
 
   /** Whether the error that closes a generator, thrown at a call, would run a handler. */
@@ -149,153 +153,128 @@ final class StateMachine {
   }
 
   private void replaceCall(int number, Point point) {
-    InsnList code =
-        ActivationCalls.isEmit(point.call) ? emit(number, point) : passOn(number, point);
-    method.instructions.insertBefore(point.call, code);
+    if (ActivationCalls.isEmit(point.call)) {
+      emit(number, point);
+    } else {
+      passOn(number, point);
+    }
+    method.instructions.insertBefore(point.call, written.instructions);
     method.instructions.remove(point.call);
   }
 
-  private InsnList emit(int number, Point point) {
-    InsnList code = new InsnList();
+  private void emit(int number, Point point) {
     boolean all = point.call.name.equals("emitAll");
-    code.add((all ? ActivationCalls.BEGIN_EMIT_ALL : ActivationCalls.BEGIN_EMIT).instruction());
-    code.add(spill(point.stack));
-    code.add(suspend(number, point));
-    code.add(resume(point));
-    code.add(new VarInsnNode(Opcodes.ALOAD, emitter));
-    code.add(ActivationCalls.END_EMIT.instruction());
-    return code;
+    (all ? ActivationCalls.BEGIN_EMIT_ALL : ActivationCalls.BEGIN_EMIT).writeTo(code);
+    spill(point.stack);
+    suspend(number, point);
+    resume(point);
+    ActivationCalls.END_EMIT.writeTo(code, emitter);
   }
 
-  private InsnList passOn(int number, Point point) {
+  private void passOn(int number, Point point) {
     MethodInsnNode call = point.call;
     int callee = spare(point.stack, calleeIndex(call, point.stack));
-    InsnList code = spill(point.stack);
-    code.add(ActivationCalls.NEW_CALLEE.instruction());
-    code.add(new VarInsnNode(Opcodes.ASTORE, callee));
-    code.add(resume(point));
-    code.add(withCallee(ActivationCalls.BEGIN_CALL, callee));
-    code.add(call.clone(Map.of()));
-    code.add(withCallee(ActivationCalls.END_CALL, callee));
-    LabelNode returned = new LabelNode();
-    code.add(new JumpInsnNode(Opcodes.IFEQ, returned));
-    code.add(suspend(number, point));
+    spill(point.stack);
+    ActivationCalls.NEW_CALLEE.writeTo(code);
+    code.store(callee, ActivationCalls.EMITTER);
+    resume(point);
+    code.load(emitter, ActivationCalls.EMITTER);
+    ActivationCalls.BEGIN_CALL.writeTo(code, callee);
+    call.accept(code);
+    code.load(emitter, ActivationCalls.EMITTER);
+    ActivationCalls.END_CALL.writeTo(code, callee);
+    Label returned = new Label();
+    code.ifeq(returned);
+    suspend(number, point);
 
     List<Object> after = new ArrayList<>(point.stack.subList(0, firstOperand(call, point.stack)));
     Type result = Type.getReturnType(call.desc);
     if (result.getSort() != Type.VOID) {
       after.add(verifierType(result));
     }
-    code.add(target(returned, point.variables, after));
+    target(returned, point.variables, after.toArray());
     // The next instruction may have a frame too, and one offset cannot have two.
-    code.add(new InsnNode(Opcodes.NOP));
-    return code;
+    code.nop();
   }
 
-  private InsnList withCallee(ActivationCalls call, int callee) {
-    InsnList code = new InsnList();
-    code.add(new VarInsnNode(Opcodes.ALOAD, emitter));
-    code.add(new VarInsnNode(Opcodes.ALOAD, callee));
-    code.add(call.instruction());
-    return code;
-  }
-
-  private InsnList spill(List<Object> stack) {
-    InsnList code = new InsnList();
-    for (int index = 0; index < stack.size(); index++) {
-      int store = VerifierTypes.opcode(stack.get(index), Opcodes.ISTORE);
-      code.insert(new VarInsnNode(store, spare(stack, index)));
+  private void spill(List<Object> stack) {
+    for (int index = stack.size() - 1; index >= 0; index--) {
+      code.visitVarInsn(
+          VerifierTypes.opcode(stack.get(index), Opcodes.ISTORE), spare(stack, index));
     }
-    return code;
   }
 
-  private InsnList suspend(int number, Point point) {
-    InsnList code = point.saved.save(references);
+  private void suspend(int number, Point point) {
+    point.saved.save(code, references);
     if (point.guarded) {
-      code.add(new VarInsnNode(Opcodes.ALOAD, emitter));
-      code.add(ActivationCalls.GUARD.instruction());
+      ActivationCalls.GUARD.writeTo(code, emitter);
     }
-    code.add(returnAt(number));
-    return code;
+    returnAt(number);
   }
 
-  private InsnList resume(Point point) {
-    InsnList code = target(point.resume, point.variables, List.of());
+  private void resume(Point point) {
+    target(point.resume, point.variables);
     for (int index = 0; index < point.stack.size(); index++) {
       int load = VerifierTypes.opcode(point.stack.get(index), Opcodes.ILOAD);
-      code.add(new VarInsnNode(load, spare(point.stack, index)));
+      code.visitVarInsn(load, spare(point.stack, index));
     }
-    return code;
   }
 
-  /** Returns code that records a point and returns a value that the caller will ignore. */
-  private InsnList returnAt(int number) {
-    InsnList code = SavedVariables.call(emitter, ActivationCalls.SET_POINT, number);
+  /** Records a point, and returns a value that the caller will ignore. */
+  private void returnAt(int number) {
+    ActivationCalls.SET_POINT.writeTo(code, emitter, number);
     Type result = Type.getReturnType(method.desc);
-    code.add(
-        new InsnNode(
-            switch (result.getSort()) {
-              case Type.VOID -> Opcodes.NOP;
-              case Type.LONG -> Opcodes.LCONST_0;
-              case Type.FLOAT -> Opcodes.FCONST_0;
-              case Type.DOUBLE -> Opcodes.DCONST_0;
-              case Type.OBJECT, Type.ARRAY -> Opcodes.ACONST_NULL;
-              default -> Opcodes.ICONST_0;
-            }));
-    code.add(new InsnNode(result.getOpcode(Opcodes.IRETURN)));
-    return code;
+    switch (result.getSort()) {
+      case Type.VOID -> code.nop();
+      case Type.LONG -> code.lconst(0);
+      case Type.FLOAT -> code.fconst(0);
+      case Type.DOUBLE -> code.dconst(0);
+      case Type.OBJECT, Type.ARRAY -> code.aconst(null);
+      default -> code.iconst(0);
+    }
+    code.areturn(result);
   }
 
-  private InsnList prologue() {
-    LabelNode probe = new LabelNode();
-    LabelNode[] cases = new LabelNode[points.size() + 1];
-    for (int number = 0; number < cases.length; number++) {
-      cases[number] = new LabelNode();
-    }
-    InsnList code = new InsnList();
-    code.add(new VarInsnNode(Opcodes.ALOAD, emitter));
-    code.add(ActivationCalls.POINT.instruction());
-    code.add(new TableSwitchInsnNode(0, points.size(), probe, cases));
-    code.add(target(probe, entryTypes, List.of()));
-    code.add(returnAt(0));
+  private void prologue() {
+    Label probe = new Label();
+    Label[] cases = new Label[points.size() + 1];
+    Arrays.setAll(cases, number -> new Label());
+    ActivationCalls.POINT.writeTo(code, emitter);
+    code.tableswitch(0, points.size(), probe, cases);
+    target(probe, entryTypes);
+    returnAt(0);
     for (int index = 0; index < points.size(); index++) {
-      code.add(target(cases[index + 1], entryTypes, List.of()));
-      code.add(restore(points.get(index)));
+      target(cases[index + 1], entryTypes);
+      restore(points.get(index), cases[index + 1]);
     }
-    code.add(target(cases[0], entryTypes, List.of()));
-    code.add(new InsnNode(Opcodes.NOP));
-    return code;
+    target(cases[0], entryTypes);
+    code.nop();
   }
 
-  /** Returns code that restores a point's variables and jumps there; see {@link DoubtfulTypes}. */
-  private InsnList restore(Point point) {
-    InsnList code = point.saved.restore(null);
-    code.add(new JumpInsnNode(Opcodes.GOTO, point.resume));
+  /** Restores a point's variables, from a label on, and jumps there; see {@link DoubtfulTypes}. */
+  private void restore(Point point, Label start) {
+    point.saved.restore(code, null);
+    code.goTo(point.resume);
     if (point.saved.hasAnyOf(doubtful)) {
-      LabelNode start = new LabelNode();
-      LabelNode refused = new LabelNode();
+      Label refused = new Label();
       String error = "java/lang/IllegalAccessError";
-      method.tryCatchBlocks.add(new TryCatchBlockNode(start, refused, refused, error));
+      code.visitTryCatchBlock(start, refused, refused, error);
       List<Object> untouched = new ArrayList<>();
       for (int variable = 0; variable < entryTypes.size(); variable++) {
         untouched.add(constantParameters.get(variable) ? entryTypes.get(variable) : Opcodes.TOP);
       }
-      code.insert(start);
-      code.add(target(refused, untouched, List.of(error)));
-      code.add(new InsnNode(Opcodes.POP));
-      code.add(point.saved.restore(doubtful));
-      code.add(new JumpInsnNode(Opcodes.GOTO, point.resume));
+      target(refused, untouched, error);
+      code.pop();
+      point.saved.restore(code, doubtful);
+      code.goTo(point.resume);
     }
-    return code;
   }
 
-  /** Returns a label with the frame that a jump to it needs. */
-  private static InsnList target(LabelNode label, List<Object> variables, List<Object> stack) {
+  /** Places a label, with the frame that a jump to it needs. */
+  private void target(Label label, List<Object> variables, Object... stack) {
     Object[] packed = VerifierTypes.pack(variables).toArray();
-    InsnList code = new InsnList();
-    code.add(label);
-    code.add(new FrameNode(Opcodes.F_NEW, packed.length, packed, stack.size(), stack.toArray()));
-    return code;
+    code.mark(label);
+    code.visitFrame(Opcodes.F_NEW, packed.length, packed, stack.length, stack);
   }
 
   private static Object verifierType(Type type) {
