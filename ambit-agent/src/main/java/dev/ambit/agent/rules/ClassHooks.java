@@ -51,6 +51,7 @@ public final class ClassHooks {
   private boolean unheard;
   private String[] methods = {};
   private Object chain = new Object();
+  private int chainStart;
   private Versions versions = Versions.ALL;
 
   /** Takes a name with slashes. One that ends in {@code *} means all that begin so. */
@@ -72,18 +73,16 @@ public final class ClassHooks {
   /** As {@link #shared}, for a place where running a change listener is not safe. */
   public ClassHooks sharedUnheard(String... names) {
     unheard = true;
-    int first = hooks.size();
     return around(call(Unheard.class, "enterRoot"), call(Unheard.class, "exit", SAVED), names)
-        .keepSince(first);
+        .asOwnFence();
   }
 
   /** A call, and the rest of the method after it, run in the root. */
   public ClassHooks sharedFrom(String method, String site) {
-    int first = hooks.size();
     return method(method)
         .beforeCall(site, call(Root.class, "leaveScope", SAVED).into(SAVED))
         .onExit(call(Root.class, "returnToScope", SAVED))
-        .keepSince(first);
+        .asOwnFence();
   }
 
   /** The method runs in the root while it has yet to fill a field. */
@@ -96,12 +95,12 @@ public final class ClassHooks {
 
   /** An argument, of any interface type, runs in the caller's scope as often as it is called. */
   public ClassHooks callback(int index, String... names) {
-    return wrap("callback", index, names);
+    return wrap("callback", index, names).asOwnFence();
   }
 
   /** As {@link #callback}, for one that is called once but may be kept for longer. */
   public ClassHooks callbackOnce(int index, String... names) {
-    return wrap("once", index, names);
+    return wrap("once", index, names).asOwnFence();
   }
 
   /** Each object is made for one caller: these methods run in the scope that constructed it. */
@@ -125,11 +124,10 @@ public final class ClassHooks {
 
   /** As {@link #callbackOnce}, and it holds its operation until it has run or is thrown away. */
   public ClassHooks queued(int index, String... names) {
-    int first = hooks.size();
     return wrap("queued", index, names)
         .onEntry(call(Tokens.class, "remember", argument(index)).into(SAVED))
         .onThrow(call(Callback.class, "refused", SAVED))
-        .keepSince(first + names.length);
+        .asOwnFence();
   }
 
   /** The object was given a token when it was queued. These methods use it up. */
@@ -146,9 +144,8 @@ public final class ClassHooks {
 
   /** The method gives a pool the task that drains everyone's queue. Raw hooks may follow. */
   public ClassHooks startsDrain(String method) {
-    int first = hooks.size();
     Action start = call(Trampolines.class, "startDrain", RECEIVER, callArgument(0));
-    return method(method).insteadOfCall("Executor.execute", start).keepSince(first);
+    return method(method).insteadOfCall("Executor.execute", start).asOwnFence();
   }
 
   /**
@@ -177,21 +174,19 @@ public final class ClassHooks {
 
   /** Where the feature does not fit, these methods run in the root. */
   public ClassHooks fence(String... names) {
-    int first = hooks.size();
     around(call(Handoff.class, "enterRoot"), call(Handoff.class, "exit", SAVED), names);
-    keepSince(first).hooks.subList(first, hooks.size()).clear();
+    asOwnFence().hooks.subList(chainStart, hooks.size()).clear();
     return this;
   }
 
   private ClassHooks wrap(String how, int index, String... names) {
-    int first = hooks.size();
     Action wrap = call(Callback.class, how, Operand.interfaceOf(index), argument(index));
-    return method(names).onEntry(wrap.into(argument(index))).keepSince(first);
+    return method(names).onEntry(wrap.into(argument(index)));
   }
 
-  /** Makes the newest hooks their own fence. */
-  private ClassHooks keepSince(int first) {
-    fences.addAll(hooks.subList(first, hooks.size()));
+  /** Makes the present chain, as far as it has been given, its own fence. */
+  private ClassHooks asOwnFence() {
+    fences.addAll(hooks.subList(chainStart, hooks.size()));
     return this;
   }
 
@@ -233,6 +228,7 @@ public final class ClassHooks {
   public ClassHooks method(String... names) {
     methods = names.clone();
     chain = new Object();
+    chainStart = hooks.size();
     return this;
   }
 

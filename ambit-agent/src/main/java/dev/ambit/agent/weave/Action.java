@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A call to a public static method of a helper: the only code that a hook injects. */
+/** A call to a public static method of a helper, which a hook injects. */
 public final class Action {
   public final Class<?> owner;
   final String name;

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class NettyLoops {
-  /** Equal to any parcel of the same task, so that the queue can find one. */
   private record Parcel(Runnable task, @Nullable Object token) implements Runnable {
     @Override
     public void run() {
@@ -36,16 +35,6 @@ public final class NettyLoops {
       } finally {
         Handoff.exit(saved);
       }
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Parcel that && task.equals(that.task);
-    }
-
-    @Override
-    public int hashCode() {
-      return task.hashCode();
     }
 
     @Override
@@ -116,10 +105,9 @@ public final class NettyLoops {
     if (queue.remove(task)) {
       return true;
     }
-    Parcel wanted = new Parcel(task, null);
     for (Iterator<Runnable> all = queue.iterator(); all.hasNext(); ) {
       Runnable queued = all.next();
-      if (wanted.equals(queued) && queue.remove(queued)) {
+      if (queued instanceof Parcel parcel && task.equals(parcel.task) && queue.remove(queued)) {
         discarded(queued);
         return true;
       }
