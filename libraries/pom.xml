@@ -313,10 +313,40 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.googlecode.xmemcached</groupId>
+          <artifactId>xmemcached</artifactId>
+          <version>2.4.8</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.h2database</groupId>
           <artifactId>h2</artifactId>
           <version>2.5.252</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.hazelcast</groupId>
+          <artifactId>hazelcast</artifactId>
+          <version>5.7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.hierynomus</groupId>
+          <artifactId>sshj</artifactId>
+          <version>0.41.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.hivemq</groupId>
+          <artifactId>hivemq-mqtt-client</artifactId>
+          <version>1.4.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.icegreen</groupId>
@@ -385,6 +415,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.rabbitmq</groupId>
+          <artifactId>amqp-client</artifactId>
+          <version>5.38.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.rollbar</groupId>
           <artifactId>rollbar-java</artifactId>
           <version>1.10.3</version>
@@ -413,6 +455,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>com.unboundid</groupId>
+          <artifactId>unboundid-ldapsdk</artifactId>
+          <version>7.0.6</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>commons-io</groupId>
           <artifactId>commons-io</artifactId>
           <version>2.22.0</version>
@@ -437,6 +485,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>io.aeron</groupId>
+          <artifactId>aeron-driver</artifactId>
+          <version>1.46.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.agroal</groupId>
           <artifactId>agroal-pool</artifactId>
           <version>3.2.1</version>
@@ -447,6 +501,18 @@
           <artifactId>metrics-core</artifactId>
           <version>4.2.40</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.getunleash</groupId>
+          <artifactId>unleash-client-java</artifactId>
+          <version>9.2.6</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>com.google.code.gson</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>io.github.resilience4j</groupId>
@@ -545,6 +611,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>jakarta.transaction</groupId>
+          <artifactId>jakarta.transaction-api</artifactId>
+          <version>2.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>net.engio</groupId>
           <artifactId>mbassador</artifactId>
           <version>1.3.2</version>
@@ -554,6 +626,12 @@
           <groupId>net.jodah</groupId>
           <artifactId>expiringmap</artifactId>
           <version>0.5.11</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>net.sf.py4j</groupId>
+          <artifactId>py4j</artifactId>
+          <version>0.10.9.9</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -567,6 +645,30 @@
           <artifactId>agrona</artifactId>
           <version>1.23.1</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.activemq</groupId>
+          <artifactId>artemis-server</artifactId>
+          <version>2.44.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.jgroups</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.apache.commons</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-logging</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.camel</groupId>
@@ -639,6 +741,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.felix</groupId>
+          <artifactId>org.apache.felix.framework</artifactId>
+          <version>7.0.5</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.ftpserver</groupId>
+          <artifactId>ftpserver-core</artifactId>
+          <version>1.2.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.httpcomponents</groupId>
           <artifactId>httpcore</artifactId>
           <version>4.4.16</version>
@@ -654,6 +768,12 @@
           <groupId>org.apache.mina</groupId>
           <artifactId>mina-core</artifactId>
           <version>2.2.10</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.shiro</groupId>
+          <artifactId>shiro-core</artifactId>
+          <version>3.0.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -679,6 +799,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.apache.tika</groupId>
+          <artifactId>tika-core</artifactId>
+          <version>3.2.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.tomcat</groupId>
           <artifactId>tomcat-jdbc</artifactId>
           <version>${tomcat.version}</version>
@@ -701,10 +827,40 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.awaitility</groupId>
+          <artifactId>awaitility</artifactId>
+          <version>4.4.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.axonframework</groupId>
+          <artifactId>axon-messaging</artifactId>
+          <version>4.11.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.cache2k</groupId>
           <artifactId>cache2k-core</artifactId>
           <version>2.6.1.Final</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.clojure</groupId>
+          <artifactId>clojure</artifactId>
+          <version>1.12.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jgit</groupId>
+          <artifactId>org.eclipse.jgit</artifactId>
+          <version>7.8.1.202611041320-r</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.eclipse.lsp4j</groupId>
@@ -737,6 +893,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.glassfish.jersey.media</groupId>
+          <artifactId>jersey-media-sse</artifactId>
+          <version>4.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.greenrobot</groupId>
           <artifactId>eventbus-java</artifactId>
           <version>3.3.1</version>
@@ -747,6 +909,30 @@
           <artifactId>hsqldb</artifactId>
           <version>2.7.4</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.htmlunit</groupId>
+          <artifactId>htmlunit</artifactId>
+          <version>5.8.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.infinispan</groupId>
+          <artifactId>infinispan-component-annotations</artifactId>
+          <version>16.0.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.infinispan</groupId>
+          <artifactId>infinispan-core</artifactId>
+          <version>16.0.15</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.jgroups</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.influxdb</groupId>
@@ -773,9 +959,27 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jboss.narayana.jta</groupId>
+          <artifactId>narayana-jta</artifactId>
+          <version>7.3.4.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.jgroups</groupId>
           <artifactId>jgroups</artifactId>
           <version>5.5.7.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-reader</artifactId>
+          <version>3.30.6</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jobrunr</groupId>
+          <artifactId>jobrunr</artifactId>
+          <version>7.5.1</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -795,6 +999,24 @@
           <artifactId>quartz</artifactId>
           <version>2.5.2</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.quickfixj</groupId>
+          <artifactId>quickfixj-core</artifactId>
+          <version>2.3.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.redisson</groupId>
+          <artifactId>redisson</artifactId>
+          <version>4.8.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.simpleframework</groupId>
@@ -818,6 +1040,12 @@
           <groupId>org.springframework.retry</groupId>
           <artifactId>spring-retry</artifactId>
           <version>2.0.12</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.testng</groupId>
+          <artifactId>testng</artifactId>
+          <version>7.12.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>

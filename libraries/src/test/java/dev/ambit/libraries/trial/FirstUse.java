@@ -17,6 +17,18 @@ public final class FirstUse {
     Sender start(Stage stage, Witness witness) throws Exception;
   }
 
+  /** Starts a server outside any operation, and returns its port. */
+  @FunctionalInterface
+  public interface Server {
+    int start(Stage stage) throws Exception;
+  }
+
+  /** A {@link Library} that needs a server. */
+  @FunctionalInterface
+  public interface Client {
+    Sender start(Stage stage, Witness witness, int port) throws Exception;
+  }
+
   private FirstUse() {}
 
   /** See {@link Witness#oneByOne}. */
@@ -27,12 +39,22 @@ public final class FirstUse {
     };
   }
 
+  /** As {@link #oneByOne(Library)}, once a server has started. */
+  public static Scenario oneByOne(Server server, Client client) {
+    return stage -> oneByOne(connecting(client, server.start(stage))).setUp(stage);
+  }
+
   /** See {@link Witness#queued}. */
   public static Scenario queued(Library library) {
     return stage -> {
       Witness witness = new Witness(stage);
       return witness.queued(lazily(library, stage, witness));
     };
+  }
+
+  /** As {@link #queued(Library)}, once a server has started. */
+  public static Scenario queued(Server server, Client client) {
+    return stage -> queued(connecting(client, server.start(stage))).setUp(stage);
   }
 
   /** Each turn and another operation send without waiting, for libraries that delay or batch. */
@@ -45,6 +67,10 @@ public final class FirstUse {
         turn.asOther(other -> sender.send(witness.expect(other)));
       };
     };
+  }
+
+  private static Library connecting(Client client, int port) {
+    return (stage, witness) -> client.start(stage, witness, port);
   }
 
   private static Sender lazily(Library library, Stage stage, Witness witness) {

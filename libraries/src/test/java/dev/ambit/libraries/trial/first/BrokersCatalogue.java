@@ -10,6 +10,7 @@ import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
 import dev.ambit.libraries.trial.Scratch;
+import dev.ambit.libraries.trial.Servers;
 import io.moquette.broker.Server;
 import io.moquette.interception.AbstractInterceptHandler;
 import io.moquette.interception.messages.InterceptSubscribeMessage;
@@ -34,7 +35,7 @@ public final class BrokersCatalogue implements Catalogue {
     scenarios.add(
         "Paho calls a subscriber",
         stage -> {
-          Server broker = moquette(stage);
+          Server broker = Servers.mqtt(stage);
           return FirstUse.oneByOne(
                   (sameStage, witness) -> {
                     MqttClient client = paho(stage, broker);
@@ -49,7 +50,7 @@ public final class BrokersCatalogue implements Catalogue {
         "Moquette tells an interceptor",
         FirstUse.oneByOne(
             (stage, witness) -> {
-              Server broker = moquette(stage);
+              Server broker = Servers.mqtt(stage);
               broker.addInterceptHandler(new Interceptor(witness));
               return topic -> {
                 try (MqttClient client = connect(broker)) {
@@ -88,21 +89,6 @@ public final class BrokersCatalogue implements Catalogue {
     Session sending = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
     MessageProducer producer = sending.createProducer(sending.createQueue("orders"));
     return message -> producer.send(sending.createTextMessage(message));
-  }
-
-  private static Server moquette(Stage stage) throws IOException {
-    Properties settings = new Properties();
-    settings.setProperty("host", Loopback.HOST);
-    settings.setProperty("port", "0");
-    settings.setProperty("websocket_port", "disabled");
-    settings.setProperty("telemetry_enabled", "false");
-    settings.setProperty("persistence_enabled", "false");
-    settings.setProperty("data_path", Scratch.directory(stage).toString());
-    Server broker = new Server();
-    broker.startServer(settings);
-    stage.atEnd(broker::stopServer);
-    Waits.until(() -> broker.getPort() > 0);
-    return broker;
   }
 
   private static MqttClient paho(Stage stage, Server broker) throws MqttException {

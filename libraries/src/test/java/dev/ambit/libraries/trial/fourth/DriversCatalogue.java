@@ -22,6 +22,7 @@ import dev.ambit.libraries.Loopback;
 import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
+import dev.ambit.libraries.trial.Servers;
 import dev.ambit.libraries.trial.OwnWork;
 import dev.ambit.libraries.trial.Scratch;
 import io.lettuce.core.RedisClient;
@@ -53,54 +54,31 @@ import redis.clients.jedis.JedisPubSub;
 
 /** Curator, Jedis, JSch, Lettuce, MongoDB's driver and NATS. */
 public final class DriversCatalogue implements Catalogue {
-  /** Starts a server outside any operation, and returns its port. */
-  @FunctionalInterface
-  private interface Server {
-    int start(Stage stage) throws Exception;
-  }
-
-  @FunctionalInterface
-  private interface Client {
-    Sender start(Stage stage, Witness witness, int port) throws Exception;
-  }
-
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add(
         "Curator calls back",
-        queued(DriversCatalogue::zooKeeper, DriversCatalogue::curatorCallbacks));
+        FirstUse.queued(DriversCatalogue::zooKeeper, DriversCatalogue::curatorCallbacks));
     scenarios.add(
         "Curator's cache reports new nodes",
-        queued(DriversCatalogue::zooKeeper, DriversCatalogue::curatorCache));
-    scenarios.add("Jedis receives messages", queued(Servers::redis, DriversCatalogue::jedis));
+        FirstUse.queued(DriversCatalogue::zooKeeper, DriversCatalogue::curatorCache));
+    scenarios.add("Jedis receives messages", FirstUse.queued(Servers::redis, DriversCatalogue::jedis));
     scenarios.add(
         "JSch delivers a command's output",
-        oneByOne(DriversCatalogue::ssh, DriversCatalogue::jsch));
+        FirstUse.oneByOne(Servers::ssh, DriversCatalogue::jsch));
     scenarios.add(
-        "Lettuce receives messages", queued(Servers::redis, DriversCatalogue::lettuceMessages));
+        "Lettuce receives messages", FirstUse.queued(Servers::redis, DriversCatalogue::lettuceMessages));
     scenarios.add("Lettuce completes the caller's stage", DriversCatalogue::lettuceStages);
     scenarios.add(
-        "MongoDB reports heartbeats", oneByOne(Servers::mongo, DriversCatalogue::mongoHeartbeats));
+        "MongoDB reports heartbeats", FirstUse.oneByOne(Servers::mongo, DriversCatalogue::mongoHeartbeats));
     scenarios.add(
         "MongoDB runs a command, as the caller",
         OwnWork.onEachKindOfThread(DriversCatalogue::mongoCommands));
     scenarios.add(
-        "NATS dispatches messages", queued(Servers::nats, DriversCatalogue::natsMessages));
+        "NATS dispatches messages", FirstUse.queued(Servers::nats, DriversCatalogue::natsMessages));
     scenarios.add(
         "NATS waits for a reply, as the caller",
         OwnWork.onEachKindOfThread(DriversCatalogue::natsRequests));
-  }
-
-  private static Scenario queued(Server server, Client client) {
-    return stage -> FirstUse.queued(connecting(client, server.start(stage))).setUp(stage);
-  }
-
-  private static Scenario oneByOne(Server server, Client client) {
-    return stage -> FirstUse.oneByOne(connecting(client, server.start(stage))).setUp(stage);
-  }
-
-  private static FirstUse.Library connecting(Client client, int port) {
-    return (stage, witness) -> client.start(stage, witness, port);
   }
 
   private static int zooKeeper(Stage stage) throws Exception {
@@ -174,17 +152,6 @@ public final class DriversCatalogue implements Catalogue {
     Waits.until(listener::isSubscribed);
     stage.atEnd(() -> listener.unsubscribe("news"));
     return message -> publisher.publish("news", message);
-  }
-
-  private static int ssh(Stage stage) throws IOException {
-    SshServer server = stage.closing(SshServer.setUpDefaultServer());
-    server.setHost(Loopback.HOST);
-    server.setKeyPairProvider(new SimpleGeneratorHostKeyProvider());
-    server.setPasswordAuthenticator((user, password, session) -> password.equals("trial"));
-    server.setPublickeyAuthenticator(null);
-    server.setCommandFactory((channel, command) -> new UnknownCommand(command));
-    server.start();
-    return server.getPort();
   }
 
   private static Sender jsch(Stage stage, Witness witness, int port) throws Exception {

@@ -1,9 +1,15 @@
-package dev.ambit.libraries.trial.fourth;
+package dev.ambit.libraries.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ambit.conformance.harness.Stage;
-import dev.ambit.libraries.trial.Peers;
+import dev.ambit.conformance.harness.Waits;
+import dev.ambit.libraries.Loopback;
+import io.moquette.broker.Server;
+import java.util.Properties;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
+import org.apache.sshd.server.shell.UnknownCommand;
 import java.io.BufferedReader;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -20,10 +26,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.bson.RawBsonDocument;
 
-/** Just enough of Redis, NATS and MongoDB, on 127.0.0.1. Start them outside any operation. */
-final class Servers {
+/** Just enough of Redis, NATS, MongoDB, SSH and MQTT, on 127.0.0.1. Start them outside any operation. */
+public final class Servers {
+  /** Serves one connection. */
   @FunctionalInterface
-  private interface Protocol {
+  public interface Protocol {
     void serve(Socket client) throws IOException;
   }
 
@@ -33,7 +40,7 @@ final class Servers {
   private Servers() {}
 
   /** Returns the port of a Redis that has one channel, and in which each key is its own value. */
-  static int redis(Stage stage) throws IOException {
+  public static int redis(Stage stage) throws IOException {
     List<Socket> subscribers = new CopyOnWriteArrayList<>();
     return start(
         stage,
@@ -72,7 +79,7 @@ final class Servers {
   }
 
   /** Returns the port of a NATS that echoes to each connection's latest subscription. */
-  static int nats(Stage stage) throws IOException {
+  public static int nats(Stage stage) throws IOException {
     return start(
         stage,
         client -> {
@@ -103,7 +110,7 @@ final class Servers {
   }
 
   /** Returns the port of a MongoDB that answers each command by describing itself. */
-  static int mongo(Stage stage) throws IOException {
+  public static int mongo(Stage stage) throws IOException {
     ByteBuffer hello =
         RawBsonDocument.parse("{ok: 1, ismaster: true, minWireVersion: 0, maxWireVersion: 21}")
             .getByteBuffer()
@@ -129,8 +136,36 @@ final class Servers {
         });
   }
 
-  /** Each loop ends when its socket closes. */
-  private static int start(Stage stage, Protocol protocol) throws IOException {
+  /** Returns the port of an SSH server that knows no command. The password is "trial". */
+  public static int ssh(Stage stage) throws IOException {
+    SshServer server = stage.closing(SshServer.setUpDefaultServer());
+    server.setHost(Loopback.HOST);
+    server.setKeyPairProvider(new SimpleGeneratorHostKeyProvider());
+    server.setPasswordAuthenticator((user, password, session) -> password.equals("trial"));
+    server.setPublickeyAuthenticator(null);
+    server.setCommandFactory((channel, command) -> new UnknownCommand(command));
+    server.start();
+    return server.getPort();
+  }
+
+  /** Returns an MQTT broker. */
+  public static Server mqtt(Stage stage) throws IOException {
+    Properties settings = new Properties();
+    settings.setProperty("host", Loopback.HOST);
+    settings.setProperty("port", "0");
+    settings.setProperty("websocket_port", "disabled");
+    settings.setProperty("telemetry_enabled", "false");
+    settings.setProperty("persistence_enabled", "false");
+    settings.setProperty("data_path", Scratch.directory(stage).toString());
+    Server broker = new Server();
+    broker.startServer(settings);
+    stage.atEnd(broker::stopServer);
+    Waits.until(() -> broker.getPort() > 0);
+    return broker;
+  }
+
+  /** Returns the port of a server whose loops end when their sockets close. */
+  public static int start(Stage stage, Protocol protocol) throws IOException {
     ExecutorService threads = stage.executor(Executors.newCachedThreadPool());
     ServerSocket listener = stage.closing(Peers.listener());
     listener.setSoTimeout(0);
