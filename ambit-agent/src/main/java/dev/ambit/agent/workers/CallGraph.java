@@ -32,8 +32,8 @@ final class CallGraph {
   /** Whether it has the method reference {@code Runnable::run}. */
   boolean refersToRun;
 
-  /** Parses the methods that a survey chose. A call of any other counts as one out of the class. */
-  CallGraph(ClassReader reader, Survey survey) {
+  /** Parses the methods on a shortlist. A call of any other counts as one out of the class. */
+  CallGraph(ClassReader reader, Shortlist shortlist) {
     type = reader.getClassName();
     List<MethodNode> parsed = new ArrayList<>();
     ClassVisitor chooser =
@@ -45,7 +45,7 @@ final class CallGraph {
               String descriptor,
               @Nullable String signature,
               String @Nullable [] exceptions) {
-            if (!survey.worthParsing.contains(name.concat(descriptor))) {
+            if (!shortlist.worthParsing.contains(name.concat(descriptor))) {
               return null;
             }
             MethodNode method = new MethodNode(api, access, name, descriptor, null, null);
@@ -57,7 +57,7 @@ final class CallGraph {
     for (MethodNode method : parsed) {
       Code code = new Code(method);
       methods.put(method.name.concat(method.desc), code);
-      if (survey.nestedEntries.contains(method.name.concat(method.desc))) {
+      if (shortlist.nestedEntries.contains(method.name.concat(method.desc))) {
         entries.add(code);
       }
     }

@@ -40,11 +40,11 @@ final class WorkerHooks {
   /** Hooks a class's listeners for ends and, unless a table has them, its loops and its tasks. */
   static void apply(ClassFile file) {
     ClassReader reader = new ClassReader(file.bytes());
-    Survey survey = new Survey(reader, file.bytes());
-    if (survey.worthParsing.isEmpty()) {
+    Shortlist shortlist = new Shortlist(reader, file.bytes());
+    if (shortlist.worthParsing.isEmpty()) {
       return;
     }
-    CallGraph graph = new CallGraph(reader, survey);
+    CallGraph graph = new CallGraph(reader, shortlist);
     WorkerHooks table = new WorkerHooks(graph.type);
     TaskSites tasks = file.isClaimed() ? null : new TaskSites(graph, file.loader);
     if (tasks == null) {

@@ -18,7 +18,7 @@ import org.objectweb.asm.Opcodes;
  * <p>Instructions are not decoded: any bytes that look like a call or a backward jump count as one.
  * That can only make a method be parsed needlessly.
  */
-final class Survey {
+final class Shortlist {
   private static final int FIELD = 9;
   private static final int METHOD = 10;
   private static final int INTERFACE_METHOD = 11;
@@ -103,7 +103,7 @@ final class Survey {
   private final @Nullable Sign[] signs;
   private final @Nullable Method[] own;
 
-  Survey(ClassReader reader, byte[] bytes) {
+  Shortlist(ClassReader reader, byte[] bytes) {
     this.reader = reader;
     this.bytes = bytes;
     buffer = new char[reader.getMaxStringLength()];
