@@ -28,6 +28,9 @@ final class Absence {
 
   private @Nullable Runnable stopInterrupting;
 
+  /** Stands in for those holds for a moment; see {@link Lingering}. */
+  private @Nullable Ticket lingering;
+
   /** Leaves the current frame, which is given. */
   Absence(ThreadCell cell, Frame current) {
     this.cell = cell;
@@ -41,8 +44,9 @@ final class Absence {
    * the caller may hold the application's locks.
    *
    * @param interruptible whether cancelling the operation should still interrupt its thread
+   * @param lingers whether the operation must not end at once, as the thread may soon be back
    */
-  void letGo(boolean interruptible) {
+  void letGo(boolean interruptible, boolean lingers) {
     Frame frame = left;
     if (hasLetGo()) {
       return;
@@ -59,7 +63,12 @@ final class Absence {
     if (threadHeld && interruptible && !operation.isCancelled() && !Shield.covers(frame)) {
       stopInterrupting = operation.onCancel(Thread.currentThread()::interrupt);
     }
-    Handoff.dropUnderLock(last);
+    if (lingers && gaveUpHold()) {
+      lingering = last;
+      Lingering.add(last);
+    } else {
+      Handoff.dropUnderLock(last);
+    }
   }
 
   boolean hasLetGo() {
@@ -100,6 +109,7 @@ final class Absence {
       boolean named = interruptible && !operation.isCancelled() && !Shield.covers(frame);
       cell.hold = operation.tryHoldAs(named ? me : "the loop of thread ".concat(me.getName()));
     }
+    Handoff.dropUnderLock(lingering);
     cell.switchTo(frame);
     return true;
   }

@@ -1,7 +1,9 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.workers.Code.Call;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,13 +20,25 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** The methods of one class, and how they call each other. No other class is ever looked at. */
+/**
+ * The methods of one class, and how they call each other. No other class is looked at, but for
+ * {@link #outerOf}.
+ */
 final class CallGraph {
   final String type;
   private final Map<String, Code> methods = new LinkedHashMap<>();
 
   /** The methods that a thread or a task begins in. */
   final Set<Code> entries = new LinkedHashSet<>();
+
+  /** The entries that are reached through a nested class, whose code is not at hand. */
+  final Set<Code> nestedEntries = new LinkedHashSet<>();
+
+  /** The lambdas that are no tasks, but may be a future's callbacks. */
+  final Set<Code> callbacks = new LinkedHashSet<>();
+
+  final boolean hasSocket;
+  final @Nullable ClassLoader loader;
 
   /** The methods by which an executor is given a task. */
   final Set<Code> acceptors = new LinkedHashSet<>();
@@ -33,7 +47,9 @@ final class CallGraph {
   boolean refersToRun;
 
   /** Parses the methods on a shortlist. A call of any other counts as one out of the class. */
-  CallGraph(ClassReader reader, Shortlist shortlist) {
+  CallGraph(ClassReader reader, Shortlist shortlist, @Nullable ClassLoader loader) {
+    this.loader = loader;
+    hasSocket = shortlist.hasSocket;
     type = reader.getClassName();
     List<MethodNode> parsed = new ArrayList<>();
     ClassVisitor chooser =
@@ -58,12 +74,13 @@ final class CallGraph {
       Code code = new Code(method);
       methods.put(method.name.concat(method.desc), code);
       if (shortlist.nestedEntries.contains(method.name.concat(method.desc))) {
-        entries.add(code);
+        nestedEntries.add(code);
       }
     }
+    entries.addAll(nestedEntries);
     for (Code code : methods.values()) {
       MethodNode method = code.method;
-      if (!code.isStatic() && isEntryName(method.name) && method.desc.startsWith("()")) {
+      if (!code.isStatic() && isEntry(method.name.concat(method.desc))) {
         entries.add(code);
       } else if (!code.isStatic()
           && method.name.equals("execute")
@@ -80,6 +97,8 @@ final class CallGraph {
             entries.add(target);
           } else if (lambda.desc.endsWith(")Ljava/util/concurrent/Executor;")) {
             acceptors.add(target);
+          } else {
+            callbacks.add(target);
           }
         }
       }
@@ -88,6 +107,46 @@ final class CallGraph {
 
   static boolean isEntryName(String name) {
     return name.equals("run") || name.equals("call");
+  }
+
+  /** The last is the task of a wheel timer, which many libraries have copied from Netty. */
+  static boolean isEntry(String signature) {
+    return signature.startsWith("run()")
+        || signature.startsWith("call()")
+        || (signature.startsWith("run(") && signature.endsWith("/Timeout;)V"));
+  }
+
+  /** Returns whether a method is an entry, or the only thing that an entry does. */
+  boolean isMain(Code code) {
+    for (Code entry : entries) {
+      List<Call> work = new ArrayList<>();
+      for (Call call : entry.calls) {
+        if (call.kind() != CallKind.CHORE && entry.reachable(0, new BitSet()).get(call.at())) {
+          work.add(call);
+        }
+      }
+      if (entry == code || (work.size() == 1 && calleeOf(work.get(0)) == code)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isOuter(String other) {
+    return type.startsWith(other.concat("$"));
+  }
+
+  /** Reads the enclosing class that a call is to, if that call may lead to a task's submission. */
+  @Nullable CallGraph outerOf(Call call) {
+    ClassFile file = isOuter(call.node().owner) ? ClassFile.read(loader, call.node().owner) : null;
+    if (file == null) {
+      return null;
+    }
+    ClassReader reader = new ClassReader(file.bytes());
+    Shortlist shortlist = new Shortlist(reader, file.bytes());
+    return shortlist.narrowToSubmissionsFrom(call.node().name.concat(call.node().desc))
+        ? new CallGraph(reader, shortlist, loader)
+        : null;
   }
 
   Collection<Code> methods() {

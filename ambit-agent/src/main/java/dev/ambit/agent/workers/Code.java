@@ -61,17 +61,39 @@ final class Code {
     return (method.access & Opcodes.ACC_STATIC) != 0;
   }
 
+  boolean isThis(@Nullable AbstractInsnNode value) {
+    return value instanceof VarInsnNode variable && variable.var == 0 && !isStatic();
+  }
+
   /** Returns whether it hands back no object, and so is not fetching one for its caller. */
   boolean returnsNothing() {
     for (AbstractInsnNode instruction : instructions) {
-      if (instruction.getOpcode() == Opcodes.ARETURN) {
-        int last = instruction.getPrevious().getOpcode();
-        if (last != Opcodes.ACONST_NULL && last != Opcodes.GETSTATIC) {
-          return false;
-        }
+      if (instruction.getOpcode() == Opcodes.ARETURN && !isFixed(instruction.getPrevious(), true)) {
+        return false;
       }
     }
     return !method.name.startsWith("<");
+  }
+
+  /** A {@code finally} block makes a method keep its result in a variable. */
+  private boolean isFixed(AbstractInsnNode value, boolean followVariable) {
+    int opcode = value.getOpcode();
+    if (value instanceof MethodInsnNode boxing) {
+      return boxing.name.equals("valueOf") && isFixed(value.getPrevious(), false);
+    }
+    if (!(value instanceof VarInsnNode load) || !followVariable) {
+      return opcode == Opcodes.GETSTATIC || (opcode > Opcodes.NOP && opcode <= Opcodes.LDC);
+    }
+    // The latest store is the one that counts, unless a loop lies between.
+    for (int at = method.instructions.indexOf(load) - 1; at > 0; at--) {
+      if (instructions[at] instanceof JumpInsnNode jump && indexOf(jump.label) < at) {
+        return false;
+      }
+      if (instructions[at] instanceof VarInsnNode store && store.var == load.var) {
+        return store.getOpcode() == Opcodes.ASTORE && isFixed(store.getPrevious(), false);
+      }
+    }
+    return false;
   }
 
   private int indexOf(LabelNode label) {
@@ -264,6 +286,40 @@ final class Code {
     return next instanceof VarInsnNode store && store.getOpcode() == Opcodes.ASTORE
         ? store.var
         : -1;
+  }
+
+  /** Returns whether either of two calls can follow the other. */
+  boolean onOnePath(Call one, Call other) {
+    return reachable(one.at, new BitSet()).get(other.at)
+        || reachable(other.at, new BitSet()).get(one.at);
+  }
+
+  /**
+   * Returns whether what a take gives is then run or submitted, as the kind says: itself, or in a
+   * task that is made of nothing but it and this object.
+   */
+  boolean handsOn(Call take, CallKind kind) {
+    int taken = variableFilledBy(take);
+    for (Call call : calls) {
+      AbstractInsnNode target = call.kind == kind ? receiverOf(call) : null;
+      boolean uses = false;
+      boolean alone = target != null;
+      for (AbstractInsnNode at = call.node; alone && at != target; ) {
+        at = at.getPrevious();
+        boolean given = at != target || call.kind == CallKind.RUN;
+        if (at == take.node) {
+          return true;
+        }
+        if (given && at instanceof VarInsnNode load && !isThis(load)) {
+          uses = true;
+          alone = load.var == taken;
+        }
+      }
+      if (uses && alone) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether a variable is the last argument of a call. */

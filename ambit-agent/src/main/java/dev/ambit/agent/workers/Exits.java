@@ -23,6 +23,7 @@ final class Exits {
     /** Any other sign of whether a service is still up, which a stream may have too. */
     LIFE_CYCLE,
     INTERRUPT,
+    /** Whether the work was called off or has failed, or its thread or executor is gone. */
     CANCELLATION,
     /** Any other boolean that an object keeps. */
     FLAG,
@@ -55,6 +56,8 @@ final class Exits {
           "halt",
           "kill",
           "keep",
+          "continu",
+          "listening",
           "state");
 
   private static final Set<String> ITERATIONS =
@@ -118,7 +121,73 @@ final class Exits {
     boolean comparesTwo = opcode >= Opcodes.IF_ICMPEQ && opcode <= Opcodes.IF_ACMPNE;
     Test test = valueBefore(branch, comparesTwo ? 2 : 1, true);
     boolean ofNull = opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL;
+    boolean ofObjects = opcode == Opcodes.IF_ACMPEQ || opcode == Opcodes.IF_ACMPNE;
+    AbstractInsnNode last = code.instructions[branch - 1];
+    // Elsewhere than in a thread's body, a comparison of threads is about who owns a lock.
+    boolean ofThreads = ofObjects && CallGraph.isEntryName(code.method.name) && isMachinery(last);
+    boolean calledOff =
+        ofNull ? isMachinery(last) || isFailure(last) : !comparesTwo && isPeriod(last);
+    if (test == Test.OTHER && (ofThreads || calledOff)) {
+      return Test.CANCELLATION;
+    }
+    if (ofObjects && test == Test.OTHER && isStageOfLife(last) && isField(branch - 2)) {
+      return Test.FLAG;
+    }
     return ofNull && test != Test.STREAM ? Test.NULL : test;
+  }
+
+  private static boolean isMachinery(AbstractInsnNode value) {
+    return value instanceof FieldInsnNode field
+        ? isMachinery(field.desc)
+        : value instanceof MethodInsnNode call && call.name.equals("currentThread");
+  }
+
+  private static boolean isMachinery(String type) {
+    return type.equals("Ljava/lang/Thread;")
+        || type.contains("Executor")
+        || type.contains("Scheduler")
+        || type.contains("Timer");
+  }
+
+  /** A period of zero turns a timer off. */
+  private static boolean isPeriod(AbstractInsnNode compared) {
+    AbstractInsnNode value = compared;
+    if (value.getOpcode() == Opcodes.LCMP && value.getPrevious().getOpcode() == Opcodes.LCONST_0) {
+      value = value.getPrevious().getPrevious();
+    }
+    String name =
+        value instanceof FieldInsnNode field
+            ? field.name
+            : value instanceof MethodInsnNode getter ? getter.name : "";
+    return name.contains("nterval") || name.contains("eriod");
+  }
+
+  /** A future's callback gets the failure, if there is one, as its last parameter. */
+  private boolean isFailure(AbstractInsnNode value) {
+    String parameters = code.method.desc;
+    int slots = (Type.getArgumentsAndReturnSizes(parameters) >> 2) - (code.isStatic() ? 1 : 0);
+    return parameters.contains("Ljava/lang/Throwable;)")
+        && value instanceof VarInsnNode load
+        && load.var == slots - 1;
+  }
+
+  private static boolean isStageOfLife(AbstractInsnNode value) {
+    return value instanceof FieldInsnNode constant
+        && constant.getOpcode() == Opcodes.GETSTATIC
+        && named(constant.name, true, Test.OTHER) != Test.OTHER;
+  }
+
+  /** Returns whether an instruction reads a field of this object, which may be an atomic one. */
+  private boolean isField(int place) {
+    int at = place;
+    while (at > 0
+        && (code.instructions[at].getOpcode() == Opcodes.CHECKCAST
+            || code.instructions[at].getOpcode() == Opcodes.GETFIELD
+            || (code.instructions[at] instanceof MethodInsnNode call
+                && call.owner.contains("/atomic/")))) {
+      at--;
+    }
+    return at < place && code.isThis(code.instructions[at]);
   }
 
   /**
@@ -156,11 +225,17 @@ final class Exits {
         if (call.name.equals("isEmpty")) {
           return Test.EMPTY;
         }
+        if (isMachinery(call.owner)
+            && (call.name.equals("isShutdown") || call.name.equals("isClosed"))
+            && code.instructions[at - 1] instanceof VarInsnNode) {
+          return Test.CANCELLATION;
+        }
         boolean isBoolean = call.desc.endsWith(")Z");
         test = test == Test.OTHER || test == Test.FLAG ? named(call.name, isBoolean, test) : test;
         test =
             test == Test.OTHER
                     && (call.owner.endsWith("/AtomicBoolean")
+                        || (isBoolean && call.owner.endsWith("/CountDownLatch"))
                         || (isBoolean && call.name.startsWith("access$")))
                 ? Test.FLAG
                 : test;
@@ -170,6 +245,8 @@ final class Exits {
         boolean isBoolean = field.desc.equals("Z") || test == Test.FLAG;
         test = test == Test.OTHER && isBoolean ? Test.FLAG : test;
         test = test == Test.OTHER || test == Test.FLAG ? named(field.name, isBoolean, test) : test;
+        // Any other latch than a service's is waited for by the operation that counts it down.
+        ofThisObject &= test != Test.FLAG || !field.desc.endsWith("/CountDownLatch;");
         missing -= step == Opcodes.GETSTATIC ? 1 : 0;
         // An anonymous class keeps the variables that it captures in fields.
         ofThisObject &= !field.name.startsWith("val$");

@@ -73,7 +73,7 @@ final class LifetimeSites {
         && isOne(code, code.receiverOf(call));
   }
 
-  private static boolean isOne(Code code, @Nullable AbstractInsnNode value) {
+  static boolean isOne(Code code, @Nullable AbstractInsnNode value) {
     if (value instanceof VarInsnNode variable) {
       for (Call getter : code.calls) {
         if (code.variableFilledBy(getter) == variable.var && getsOne(getter.node())) {

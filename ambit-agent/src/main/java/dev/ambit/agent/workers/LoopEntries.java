@@ -8,15 +8,40 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The methods that lead to a worker's loop, so that an abort can tell a task which will drain
- * everyone's queue before it has begun. A lambda's class does not say which method it stands for,
- * except in its constant pool.
+ * everyone's queue before it has begun, and a timer one that is periodic. A lambda's class does not
+ * say which method it stands for, except in its constant pool.
  */
 @InJavaBase
 public final class LoopEntries {
   /** Each is a class's name with slashes, a dot, and a method's name. */
   private static final Set<String> METHODS = ConcurrentHashMap.newKeySet();
 
+  /** Those of them that are tasks, and leave for the root as they begin. */
+  private static final Set<String> PERIODIC = ConcurrentHashMap.newKeySet();
+
+  private static final ClassValue<Boolean> IS_PERIODIC =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return type.isHidden() ? callsOne(type, PERIODIC, false) : hasOne(type, PERIODIC);
+        }
+      };
+
   private LoopEntries() {}
+
+  public static void addPeriodic(String type, String method) {
+    PERIODIC.add(key(type, method));
+  }
+
+  /** Returns whether a task will run in the root, so that its timer need not keep a scope. */
+  public static boolean isPeriodic(Object task) {
+    return !PERIODIC.isEmpty() && IS_PERIODIC.get(task.getClass());
+  }
+
+  private static boolean hasOne(Class<?> type, Set<String> methods) {
+    String name = type.getName().replace('.', '/');
+    return methods.contains(key(name, "run")) || methods.contains(key(name, "call"));
+  }
 
   public static void add(String type, String method) {
     METHODS.add(key(type, method));
@@ -31,17 +56,15 @@ public final class LoopEntries {
     for (Class<?> type = taskType;
         type != null && type.getClassLoader() != null;
         type = type.getSuperclass()) {
-      String name = type.getName().replace('.', '/');
-      if (METHODS.contains(key(name, "run"))
-          || METHODS.contains(key(name, "call"))
-          || callsOne(type)) {
+      // To run a task in vain is better than to drop one that others wait for.
+      if (hasOne(type, METHODS) || callsOne(type, METHODS, true)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean callsOne(Class<?> type) {
+  private static boolean callsOne(Class<?> type, Set<String> methods, boolean inDoubt) {
     try {
       Method poolOf = Class.class.getDeclaredMethod("getConstantPool");
       poolOf.setAccessible(true);
@@ -51,7 +74,7 @@ public final class LoopEntries {
       for (int index = 1; index < size; index++) {
         try {
           String[] member = (String[]) memberAt.invoke(pool, index);
-          if (METHODS.contains(key(member[0], member[1]))) {
+          if (methods.contains(key(member[0], member[1]))) {
             return true;
           }
         } catch (InvocationTargetException anotherKindOfConstant) {
@@ -60,8 +83,7 @@ public final class LoopEntries {
       }
       return false;
     } catch (ReflectiveOperationException unknownJdk) {
-      // To run a task in vain is better than to drop one that others wait for.
-      return true;
+      return inDoubt;
     }
   }
 }

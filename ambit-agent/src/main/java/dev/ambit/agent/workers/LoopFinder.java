@@ -7,10 +7,12 @@ import static dev.ambit.agent.workers.Shape.COMBINES;
 import static dev.ambit.agent.workers.Shape.CONTENDED;
 import static dev.ambit.agent.workers.Shape.ENDLESS;
 import static dev.ambit.agent.workers.Shape.ENDS_WHEN_EMPTY;
+import static dev.ambit.agent.workers.Shape.PASSING;
 import static dev.ambit.agent.workers.Shape.SERVES;
 import static dev.ambit.agent.workers.Shape.SUSPECT;
 import static dev.ambit.agent.workers.Shape.TIMED;
 
+import dev.ambit.agent.weave.Transformer;
 import dev.ambit.agent.workers.Code.Call;
 import dev.ambit.agent.workers.Exits.Test;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -38,6 +41,24 @@ import org.objectweb.asm.tree.VarInsnNode;
  * caller or puts back what it took.
  */
 final class LoopFinder {
+  private static final String[] FETCHES = {
+    "await",
+    "waitFor",
+    "take",
+    "dequeue",
+    "getTask",
+    "getJob",
+    "getWork",
+    "nextTask",
+    "nextJob",
+    "nextEvent",
+    "nextMessage",
+    "getNextTask",
+    "getNextJob",
+    "getNextEvent",
+    "getNextMessage"
+  };
+
   /** The {@link Shape} of each method that has such a loop. */
   final Map<Code, Integer> loops = new LinkedHashMap<>();
 
@@ -47,10 +68,13 @@ final class LoopFinder {
   /** The other waits in the loops that take. */
   final Set<Call> waits = new LinkedHashSet<>();
 
-  /** The puts and takes of each queue that is drained by whoever adds to it. */
-  final Set<Call> sends = new LinkedHashSet<>();
+  /** The puts, each with its take, of the queues that are drained by whoever comes along. */
+  final Map<Call, Call> sends = new LinkedHashMap<>();
 
   final Set<Call> receives = new LinkedHashSet<>();
+
+  /** The tasks that always set themselves again, and take from no queue. */
+  final Set<Code> periodic = new LinkedHashSet<>();
 
   private final CallGraph graph;
   private final Set<Code> inBody = new LinkedHashSet<>();
@@ -62,15 +86,40 @@ final class LoopFinder {
       inBody.addAll(graph.reachedFrom(entry.calls));
     }
     for (Code code : graph.methods()) {
-      if (code.returnsNothing() && !graph.acceptors.contains(code) && !isGeneratorsBody(code)) {
+      if (graph.acceptors.contains(code) || isGeneratorsBody(code)) {
+        continue;
+      }
+      if (code.returnsNothing()) {
         for (BitSet loop : code.loops()) {
           judge(code, loop);
         }
         if (graph.entries.contains(code) && !loops.containsKey(code)) {
           judgeRepeats(code);
         }
+        if (!loops.containsKey(code)) {
+          judgeRelay(code);
+        }
+      }
+      if (graph.callbacks.contains(code) && new Repeats(graph, code).always()) {
+        add(code, BODY | SERVES);
       }
     }
+  }
+
+  /** A method that starts whichever job is next is one round of a loop that its callers share. */
+  private void judgeRelay(Code code) {
+    for (Call take : takesAmong(code.calls)) {
+      // A concurrent queue follows its tasks without help.
+      boolean runsNext = code.isLocked(take) && code.handsOn(take, CallKind.RUN);
+      if ((runsNext || relays(take)) && addSends(code, take, true)) {
+        add(code, COMBINES);
+      }
+    }
+  }
+
+  /** An executor's own tasks are followed by {@link TaskSites}. */
+  private boolean relays(Call take) {
+    return graph.acceptors.isEmpty() && take.in().handsOn(take, CallKind.SUBMIT);
   }
 
   private static boolean isGeneratorsBody(Code code) {
@@ -79,8 +128,8 @@ final class LoopFinder {
 
   private void judgeRepeats(Code task) {
     Repeats repeats = new Repeats(graph, task);
-    boolean periodic = repeats.always() || repeats.sweeps();
-    int shape = BODY | (periodic ? ENDLESS | SUSPECT : 0);
+    boolean endless = repeats.always() || repeats.sweeps();
+    int shape = BODY | (endless ? ENDLESS | SUSPECT : 0);
     List<Call> taking = takesAmong(graph.outwardFrom(task.calls));
     if (repeats.mayDo() && addTakes(task, taking, shape)) {
       return;
@@ -96,8 +145,11 @@ final class LoopFinder {
     if (addTakes(task, posted, shape | SUSPECT)) {
       return;
     }
-    if (periodic) {
-      add(task, BODY | SERVES);
+    if (endless || repeats.flushes()) {
+      add(task, BODY | SERVES | (endless ? 0 : PASSING));
+    }
+    if (endless) {
+      periodic.add(task);
     }
   }
 
@@ -144,11 +196,14 @@ final class LoopFinder {
     if (counted && blocks && !exits.has(Test.NULL)) {
       return;
     }
-    if (works && !counted && serves(body, exits, kinds, calls, taking)) {
+    if (works
+        && !counted
+        && (serves(body, exits, kinds, calls, taking)
+            || (body && taking.isEmpty() && listens(code, exits, direct)))) {
       shape |= taking.isEmpty() || neverAsks(code, loop, taking, calls) ? SERVES : SUSPECT;
     }
     if (Shape.has(shape, SERVES)) {
-      add(code, shape);
+      add(code, shape | (graph.entries.contains(code) || (body && exits.areFlags()) ? 0 : PASSING));
     } else if (!exits.has(Test.STREAM) && (works || blocks)) {
       // The take that comes before the loop is its first.
       taking.addAll(takesAmong(code.calls));
@@ -161,6 +216,30 @@ final class LoopFinder {
         }
       }
     }
+  }
+
+  /**
+   * Returns whether a task's main loop gets its work by a call that may wait for it: it reads its
+   * object's socket, reads until a flag stops it, or asks its owner for the next job.
+   */
+  private boolean listens(Code code, Exits exits, List<Call> direct) {
+    boolean listens = false;
+    for (Call call : direct) {
+      MethodInsnNode node = call.node();
+      boolean reads = node.name.startsWith("read");
+      AbstractInsnNode source = code.receiverOf(call);
+      boolean fetches =
+          Transformer.startsWithAny(node.name, FETCHES)
+              && node.desc.endsWith(";")
+              && !node.owner.startsWith("java/")
+              && source instanceof FieldInsnNode field
+              && !field.name.startsWith("val$");
+      listens |=
+          (reads && graph.hasSocket)
+              || ((reads || node.name.startsWith("access$")) && exits.areFlags())
+              || (fetches && exits.has(Test.NULL));
+    }
+    return listens && graph.isMain(code);
   }
 
   /** Returns whether a loop can go round for ever without a take or a wait that would judge it. */
@@ -181,7 +260,7 @@ final class LoopFinder {
 
   /** A task that only calls its owner until that says to stop has no evident end. */
   private boolean isStepOfOuterClass(Call call) {
-    return graph.type.startsWith(call.node().owner.concat("$"))
+    return graph.isOuter(call.node().owner)
         && call.node().desc.endsWith(")Z")
         && call.node().getNext() instanceof JumpInsnNode test
         && test.getOpcode() == Opcodes.IFEQ;
@@ -253,9 +332,14 @@ final class LoopFinder {
     if (taking.isEmpty()) {
       return false;
     }
+    boolean neverWaits = !graph.entries.contains(code);
+    for (Call take : taking) {
+      neverWaits &= take.kind() == CallKind.POLL;
+    }
     boolean combines = false;
     for (Call take : taking) {
-      combines |= !Shape.has(shape, ENDLESS | SUSPECT) && addSends(code, take);
+      combines |=
+          !Shape.has(shape, ENDLESS | SUSPECT) && addSends(code, take, neverWaits && relays(take));
     }
     boolean handsOn = Shape.has(shape, BODY) || !graph.calls(CallKind.SUBMIT).isEmpty();
     for (Call take : taking) {
@@ -280,14 +364,16 @@ final class LoopFinder {
     loops.put(code, ((earlier | shape) & ~ENDS_WHEN_EMPTY) | (earlier & shape));
   }
 
-  /** Notes a take's puts, and returns true, if some method makes one and then calls the loop. */
-  private boolean addSends(Code loop, Call take) {
+  /**
+   * Notes a take's puts, and returns true, if some method makes one and then calls the loop, or if
+   * the loop only relays what it takes.
+   */
+  private boolean addSends(Code loop, Call take, boolean relays) {
     AbstractInsnNode queue = take.in().receiverOf(take);
     if (take.kind() != CallKind.POLL
-        || !mayBeConcurrent(take)
         || !take.node().desc.endsWith(";")
         || !(queue instanceof FieldInsnNode)
-        || graph.entries.contains(loop)) {
+        || (graph.entries.contains(loop) && !relays)) {
       return false;
     }
     List<Call> puts = new ArrayList<>();
@@ -296,13 +382,16 @@ final class LoopFinder {
       if (put.in().originOf(put).equals(take.in().originOf(take))) {
         puts.add(put);
         combines |=
-            put.in() == loop
-                ? !loop.reachable(take.at(), new BitSet()).get(put.at()) && take.in() == loop
-                : graph.reachedFrom(put.in().calls).contains(loop);
+            relays
+                || (put.in() == loop
+                    ? !loop.reachable(take.at(), new BitSet()).get(put.at()) && take.in() == loop
+                    : graph.reachedFrom(put.in().calls).contains(loop));
       }
     }
     if (combines) {
-      sends.addAll(puts);
+      for (Call put : puts) {
+        sends.put(put, take);
+      }
       receives.add(take);
     }
     return combines;

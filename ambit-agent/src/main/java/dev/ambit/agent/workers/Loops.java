@@ -6,6 +6,7 @@ import dev.ambit.engine.frames.EnteredFrame;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.ScopeState;
 import dev.ambit.engine.frames.WeakFrame;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class Loops {
-  /** For messages, which hold nothing, and keep their scopes only weakly. */
+  /** For what waits in a queue that senders drain. It holds nothing. */
   private static final Errand.Route MESSAGES = new Errand.Route(false);
+
+  static {
+    MESSAGES.prove();
+  }
 
   private Loops() {}
 
@@ -24,16 +29,57 @@ public final class Loops {
     ThreadCell cell = ThreadCell.mine();
     Frame frame = cell.frame;
     boolean combines = Shape.has(shape, Shape.COMBINES);
-    if (frame == null
-        || frame.scope == ScopeState.ROOT
-        || cell.fiber != null
-        || (frame instanceof EnteredFrame && !combines)) {
+    if (frame == null || !mayLeave(cell, frame, combines)) {
       return null;
     }
     WorkerLoop outer = current(type);
-    return outer != null && outer.combines() == combines && !Shape.has(shape, Shape.SERVES)
+    return outer != null
+            && outer.combines() == combines
+            && !Shape.has(shape, Shape.SERVES | Shape.ASIDE)
         ? null
         : new WorkerLoop(cell, frame, type, method, shape);
+  }
+
+  private static boolean mayLeave(ThreadCell cell, Frame frame, boolean evenIfChosen) {
+    return frame.scope != ScopeState.ROOT
+        && cell.fiber == null
+        && (evenIfChosen || !(frame instanceof EnteredFrame));
+  }
+
+  /** Called before one of the {@link Asides}. */
+  public static void aside(String type, String method, int shape) {
+    Object unused = begin(type, method, shape | Shape.ASIDE);
+  }
+
+  /**
+   * A thread that waits for a shared worker to end is part of that service. A worker that has just
+   * been started gets a moment to reach its loop, and one that has been told to stop gets it to
+   * end.
+   */
+  public static void joining(String type, String method, @Nullable Object joined) {
+    ThreadCell cell = ThreadCell.mine();
+    Frame frame = cell.frame;
+    if (frame == null || !mayLeave(cell, frame, false) || !(joined instanceof Thread thread)) {
+      return;
+    }
+    try {
+      thread.join(Lingering.MILLIS);
+    } catch (InterruptedException forTheRealJoin) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    ThreadCell worker = ThreadCell.of(thread);
+    if (worker != null && WorkerLoop.reasonOf(worker) != null) {
+      aside(type, method, Shape.SERVES | Shape.PASSING);
+    }
+  }
+
+  /** Called after either of those calls, however it ended. */
+  @SuppressWarnings("StringEquality") // Both are constants of one class.
+  public static void back(String type) {
+    if (ThreadCell.mine().loop instanceof WorkerLoop loop && loop.type == type && loop.isAside()) {
+      loop.end();
+    }
   }
 
   public static void end(@Nullable Object begun) {
@@ -81,28 +127,46 @@ public final class Loops {
     tookMany(type, 0);
   }
 
-  /** Called by code that adds to a queue and then drains it. */
-  public static void sending(Object queue, @Nullable Object message) {
+  /**
+   * Called by code that adds to a queue which senders drain. The JDK's concurrent queues note their
+   * tasks by themselves.
+   *
+   * @param locked whether it is taken from under a lock, without which a plain queue is one
+   *     thread's
+   */
+  public static void sending(Object queue, @Nullable Object message, boolean locked) {
     Frame frame = ThreadCell.mine().capture();
-    if (message != null
-        && (frame != null || Errands.mayHave(message))
-        && Queues.isConcurrent(queue)
-        && !Errands.isTask(message)) {
-      Queues.ensureFeed(queue);
-      Frame sender = frame == null ? null : new WeakFrame(frame.scope);
-      Errands.settle(Errands.note(message, sender, queue, MESSAGES, false), true);
+    if (message == null || (frame == null && !Errands.mayHave(message))) {
+      return;
     }
+    boolean isTask = Errands.isTask(message);
+    if (Queues.isConcurrent(queue) ? isTask : !(locked && isPlain(queue))) {
+      return;
+    }
+    if (Queues.isConcurrent(queue)) {
+      Queues.ensureFeed(queue);
+    }
+    Frame sender = frame == null || isTask ? frame : new WeakFrame(frame.scope);
+    Errands.settle(Errands.note(message, sender, queue, MESSAGES, false), true);
+  }
+
+  private static boolean isPlain(Object queue) {
+    return queue instanceof Collection && queue.getClass().getPackageName().equals("java.util");
   }
 
   /** Called by the loop that drains such a queue. A task has its own way back to its scope. */
-  public static void received(String type, Object queue, @Nullable Object message) {
-    if (message == null || !Queues.isConcurrent(queue)) {
+  public static void received(String type, Object queue, @Nullable Object message, boolean locked) {
+    boolean plain = locked && isPlain(queue);
+    if (message == null || !(plain || Queues.isConcurrent(queue))) {
       return;
     }
-    Errand errand =
-        Errands.mayHave(message) && !Errands.isTask(message)
-            ? Errands.claim(message, ThreadCell.mine(), false)
-            : null;
+    Errand errand = null;
+    if (Errands.mayHave(message)) {
+      if (plain) {
+        Errands.handOut(message, queue, ThreadCell.mine());
+      }
+      errand = Errands.isTask(message) ? null : Errands.claim(message, ThreadCell.mine(), false);
+    }
     Frame sender = errand == null ? null : errand.frame();
     WorkerLoop loop = current(type);
     if (loop != null) {

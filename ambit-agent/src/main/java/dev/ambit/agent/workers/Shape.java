@@ -36,6 +36,12 @@ public final class Shape {
   /** The call takes from something that is evidently fed by other threads. */
   public static final int CONTENDED = 1 << 9;
 
+  /** The method may be a short call of an operation's own code, which is still at work. */
+  public static final int PASSING = 1 << 10;
+
+  /** It stands for one call, and not for a method. */
+  public static final int ASIDE = 1 << 11;
+
   /** How the name of a flag that stops a service ends, whether it begins with a capital or not. */
   public static final List<String> STOP_FLAGS =
       List.of("unning", "topped", "topped_", "topRequested", "hutdownRequested", "isSubscribed");

@@ -51,7 +51,13 @@ final class Shortlist {
     "execute",
     "submit",
     "run",
-    "call"
+    "call",
+    "then",
+    "whenComplete",
+    "handle",
+    "clear",
+    "join",
+    "blockUntil"
   };
 
   private static final class Method {
@@ -82,6 +88,10 @@ final class Shortlist {
     HANDS_ON,
     /** Adds to a queue, which matters if the class also takes from one. */
     FEEDS,
+    /** Adds a stage to a future, which may be how a callback repeats. */
+    CONTINUES,
+    /** Clears or replaces a collection, which may be a batch. */
+    EMPTIES,
     /** Makes a lambda that may be a task or an executor. */
     MAKES_TASK
   }
@@ -91,6 +101,9 @@ final class Shortlist {
 
   /** The private methods that only nested classes call, in a class that hands tasks on. */
   final Set<String> nestedEntries = new HashSet<>();
+
+  /** Whether the class uses a field that holds a connected socket. */
+  boolean hasSocket;
 
   private final ClassReader reader;
   private final byte[] bytes;
@@ -181,15 +194,22 @@ final class Shortlist {
           ? Sign.MAKES_TASK
           : null;
     }
-    if (LifetimeSites.mayTell(name, reader.readUTF8(named + 2, buffer))) {
+    String type = reader.readUTF8(named + 2, buffer);
+    if (LifetimeSites.mayTell(name, type)) {
       return Sign.ALWAYS;
     }
     if (Exits.isStopFlag(name) || name.equals("isInterrupted")) {
       return Sign.STOPS;
     }
     boolean mayStart = name.equals("start") || name.equals("<init>");
-    if (tag == FIELD || name.contains("schedule")) {
-      return tag == FIELD ? null : Sign.HANDS_ON;
+    if (tag == FIELD) {
+      hasSocket |=
+          !name.startsWith("val$")
+              && (type.equals("Ljava/net/Socket;") || type.equals("Ljavax/net/ssl/SSLSocket;"));
+      return type.startsWith("Ljava/util/") ? Sign.EMPTIES : null;
+    }
+    if (Repeats.maySetTimer(name)) {
+      return name.startsWith("access$") && !type.endsWith(")V") ? null : Sign.HANDS_ON;
     }
     if (!mayStart && !Transformer.startsWithAny(name, TELLING_NAMES)) {
       return null;
@@ -201,9 +221,18 @@ final class Shortlist {
       }
       return WorkerHooks.isJdksQueue(owner) ? Sign.ALWAYS : null;
     }
-    String type = reader.readUTF8(named + 2, buffer);
+    if (Repeats.addsStage(owner, name)) {
+      return Sign.CONTINUES;
+    }
+    if (name.equals("clear")) {
+      return Sign.EMPTIES;
+    }
+    if (type.equals("()V") && (name.equals("join") || Asides.WAITS_FOR_END.contains(name))) {
+      return Sign.ALWAYS;
+    }
     CallKind kind = CallKind.of(/* isStatic= */ false, owner, name, type);
-    boolean ofQueue = owner.contains("Queue") || owner.contains("Deque");
+    boolean ofQueue =
+        owner.contains("Queue") || owner.contains("Deque") || owner.endsWith("LinkedList");
     if (kind == CallKind.PUT) {
       return ofQueue ? Sign.FEEDS : null;
     }
@@ -224,7 +253,7 @@ final class Shortlist {
           method.callees.add(callee);
           callee.callers.add(method);
         }
-        if (sign != null) {
+        if (sign != null && !(sign == Sign.EMPTIES && opcode == Opcodes.GETFIELD)) {
           having(sign).add(method);
         }
       } else if ((opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO) || opcode >= Opcodes.IFNULL) {
@@ -244,8 +273,7 @@ final class Shortlist {
       if (!handing.isEmpty() && isOnlyCalledFromNested(method)) {
         nestedEntries.add(method.signature);
         entries.add(method);
-      } else if (Transformer.startsWithAny(method.signature, "run()", "call()")
-          || (method.isLambda && !making.isEmpty())) {
+      } else if (CallGraph.isEntry(method.signature) || (method.isLambda && !making.isEmpty())) {
         entries.add(method);
       }
       if (method.signature.endsWith("Ljava/lang/Runnable;)V")
@@ -263,6 +291,23 @@ final class Shortlist {
     for (Method method : spread(looping, false)) {
       if (inTasks.contains(method)) {
         chosen.add(method);
+      }
+    }
+    // A flush, and the methods that add to its batch and submit it.
+    Set<Method> flushing =
+        handing.isEmpty() ? new HashSet<>() : spread(having(Sign.EMPTIES), false);
+    flushing.retainAll(inTasks);
+    if (!flushing.isEmpty()) {
+      chosen.addAll(flushing);
+      chosen.addAll(spread(handing, false));
+    }
+    // A callback that leads to a stage, and the way there.
+    Set<Method> continuing = spread(having(Sign.CONTINUES), false);
+    for (Method method : continuing) {
+      if (method.isLambda) {
+        Set<Method> way = spread(List.of(method), true);
+        way.retainAll(continuing);
+        chosen.addAll(way);
       }
     }
     List<Method> waiting = having(Sign.IN_LOOP);
@@ -283,6 +328,15 @@ final class Shortlist {
     for (Method method : chosen) {
       worthParsing.add(method.signature);
     }
+  }
+
+  /** Keeps only the ways from one method to a submission, and returns whether there are any. */
+  boolean narrowToSubmissionsFrom(String signature) {
+    worthParsing.clear();
+    for (Method method : spread(having(Sign.HANDS_ON), false)) {
+      worthParsing.add(method.signature);
+    }
+    return worthParsing.contains(signature);
   }
 
   private static boolean isOnlyCalledFromNested(Method method) {

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Finds where one class accepts tasks to keep, runs tasks, and passes them on. */
@@ -24,11 +23,9 @@ final class TaskSites {
   final boolean takesTasks;
 
   private final CallGraph graph;
-  private final @Nullable ClassLoader loader;
 
-  TaskSites(CallGraph graph, @Nullable ClassLoader loader) {
+  TaskSites(CallGraph graph) {
     this.graph = graph;
-    this.loader = loader;
     for (Code acceptor : graph.acceptors) {
       if (keeps(acceptor)) {
         keepers.add(acceptor);
@@ -87,7 +84,7 @@ final class TaskSites {
     if (type.equals("java/lang/Object") || !seen.add(type)) {
       return false;
     }
-    ClassFile file = ClassFile.read(loader, type);
+    ClassFile file = ClassFile.read(graph.loader, type);
     for (String supertype : file == null ? List.<String>of() : file.supertypes()) {
       if (isRunnable(supertype, seen)) {
         return true;

@@ -16,8 +16,8 @@ import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Operand;
 import dev.ambit.agent.workers.Code.Call;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
@@ -44,15 +44,16 @@ final class WorkerHooks {
     if (shortlist.worthParsing.isEmpty()) {
       return;
     }
-    CallGraph graph = new CallGraph(reader, shortlist);
+    CallGraph graph = new CallGraph(reader, shortlist, file.loader);
     WorkerHooks table = new WorkerHooks(graph.type);
-    TaskSites tasks = file.isClaimed() ? null : new TaskSites(graph, file.loader);
+    TaskSites tasks = file.isClaimed() ? null : new TaskSites(graph);
     if (tasks == null) {
       table.leaveQueuesToTable(graph, reader.getSuperName());
     } else {
       LoopFinder found = new LoopFinder(graph);
       table.addLoops(found);
-      noteEntries(graph, found.loops.keySet());
+      noteEntries(graph, found);
+      table.addAsides(graph);
       table.addTasks(graph, tasks);
     }
     for (Code code : graph.methods()) {
@@ -111,8 +112,11 @@ final class WorkerHooks {
     }
   }
 
-  /** No hook is required, as an endless loop has no return. */
-  private static void noteEntries(CallGraph graph, Set<Code> loops) {
+  private static void noteEntries(CallGraph graph, LoopFinder found) {
+    Set<Code> loops = found.loops.keySet();
+    for (Code task : found.periodic) {
+      LoopEntries.addPeriodic(graph.type, task.method.name);
+    }
     if (loops.isEmpty()) {
       return;
     }
@@ -123,6 +127,7 @@ final class WorkerHooks {
     }
   }
 
+  /** No hook is required, as an endless loop has no return. */
   private ClassHooks in(Code code) {
     return hooks.method("?" + code.method.name + code.method.desc);
   }
@@ -158,26 +163,60 @@ final class WorkerHooks {
     for (Code code : waiting) {
       in(code).onCatch(woke);
     }
-    for (Call put : found.sends) {
-      in(put.in()).beforeCall(site(put), call(Loops.class, "sending", RECEIVER, callArgument(0)));
+    for (Map.Entry<Call, Call> send : found.sends.entrySet()) {
+      Call put = send.getKey();
+      Operand locked = locked(send.getValue());
+      in(put.in())
+          .beforeCall(site(put), call(Loops.class, "sending", RECEIVER, callArgument(0), locked));
     }
     for (Call take : found.receives) {
-      in(take.in()).afterCall(site(take), call(Loops.class, "received", type, RECEIVER, RESULT));
+      in(take.in())
+          .afterCall(
+              site(take), call(Loops.class, "received", type, RECEIVER, RESULT, locked(take)));
     }
   }
 
+  private static Operand locked(Call take) {
+    return constant(take.in().isLocked(take));
+  }
+
+  private void addAsides(CallGraph graph) {
+    for (Code code : graph.methods()) {
+      Operand name = constant(code.method.name);
+      Map<Call, Action> asides = new LinkedHashMap<>();
+      for (Call call : code.calls) {
+        if (Asides.keepsAlive(graph, call)) {
+          Operand shape = constant(Shape.SERVES | Shape.PASSING);
+          asides.put(call, call(Loops.class, "aside", type, name, shape));
+        } else if (Asides.joins(call)) {
+          asides.put(call, call(Loops.class, "joining", type, name, RECEIVER));
+        } else if (Asides.startsSuccessor(graph, call)) {
+          asides.put(call, call(Loops.class, "aside", type, name, constant(0)));
+        }
+      }
+      if (!asides.isEmpty()) {
+        around(code, asides, call(Loops.class, "back", type));
+      }
+    }
+  }
+
+  /** Hooks calls, each with what comes before it. What comes after must be harmless at any time. */
+  private void around(Code code, Map<Call, Action> calls, Action after) {
+    for (Map.Entry<Call, Action> call : calls.entrySet()) {
+      String site = site(call.getKey());
+      in(code).beforeCall(site, call.getValue()).afterCall(site, after);
+    }
+    in(code).onCatch(after).onThrow(after);
+  }
+
   private void addLifetimes(Code code) {
-    List<Call> calls = LifetimeSites.in(code);
-    if (calls.isEmpty()) {
-      return;
+    Map<Call, Action> calls = new LinkedHashMap<>();
+    for (Call call : LifetimeSites.in(code)) {
+      calls.put(call, call(Lifetimes.class, "listening"));
     }
-    Action listened = call(Lifetimes.class, "listened");
-    for (Call call : calls) {
-      in(code)
-          .beforeCall(site(call), call(Lifetimes.class, "listening"))
-          .afterCall(site(call), listened);
+    if (!calls.isEmpty()) {
+      around(code, calls, call(Lifetimes.class, "listened"));
     }
-    in(code).onCatch(listened).onThrow(listened);
   }
 
   private void addRun(Call run, TaskSites tasks) {

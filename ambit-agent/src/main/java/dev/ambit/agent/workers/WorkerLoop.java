@@ -1,5 +1,6 @@
 package dev.ambit.agent.workers;
 
+import static dev.ambit.agent.workers.Shape.ASIDE;
 import static dev.ambit.agent.workers.Shape.BATCHES;
 import static dev.ambit.agent.workers.Shape.BLOCKS;
 import static dev.ambit.agent.workers.Shape.BODY;
@@ -7,6 +8,7 @@ import static dev.ambit.agent.workers.Shape.COMBINES;
 import static dev.ambit.agent.workers.Shape.CONTENDED;
 import static dev.ambit.agent.workers.Shape.ENDLESS;
 import static dev.ambit.agent.workers.Shape.ENDS_WHEN_EMPTY;
+import static dev.ambit.agent.workers.Shape.PASSING;
 import static dev.ambit.agent.workers.Shape.SERVES;
 import static dev.ambit.agent.workers.Shape.SUSPECT;
 import static dev.ambit.agent.workers.Shape.TIMED;
@@ -69,7 +71,13 @@ public final class WorkerLoop {
     cell.loop = this;
     if (has(shape, SERVES)) {
       share(true);
+    } else if (isAside()) {
+      leave();
     }
+  }
+
+  boolean isAside() {
+    return has(shape, ASIDE);
   }
 
   /** Returns whether the thread is where this loop left it, and not inside one of its tasks. */
@@ -112,7 +120,7 @@ public final class WorkerLoop {
     boolean mayWaitForEver =
         has(call, BLOCKS) || (has(call, TIMED) && !has(shape, ENDS_WHEN_EMPTY));
     if (feed.mayBeEmpty((Collection<?>) queue) && mayWaitForEver) {
-      leave().letGo(isInterruptible());
+      leave().letGo(isInterruptible(), false);
     }
   }
 
@@ -159,7 +167,7 @@ public final class WorkerLoop {
     if (shared || (feeds.isEmpty() && has(shape, SUSPECT))) {
       share(true);
     } else if (!feeds.isEmpty() && !has(shape, ENDS_WHEN_EMPTY)) {
-      leave().letGo(isInterruptible());
+      leave().letGo(isInterruptible(), false);
     }
   }
 
@@ -205,7 +213,7 @@ public final class WorkerLoop {
       detach();
     }
     if (waits || has(shape, ENDLESS | BODY)) {
-      away.letGo(false);
+      away.letGo(false, has(shape, PASSING));
     }
   }
 
@@ -226,8 +234,8 @@ public final class WorkerLoop {
       Frame own = absence == null ? null : absence.frame();
       OperationState operation = own == null ? null : own.scope.operation();
       boolean outlived = shared && operation != null && operation.hasEnded();
-      boolean wasWorker =
-          absence != null && absence.hasLetGo() && (has(shape, BODY) || absence.gaveUpHold());
+      boolean isBody = has(shape, BODY) && !has(shape, PASSING);
+      boolean wasWorker = absence != null && absence.hasLetGo() && (isBody || absence.gaveUpHold());
       if (!(outlived && wasWorker)) {
         comeBack();
       }

@@ -56,7 +56,7 @@ public final class WorkerWeaver implements Rewriter {
           "java/util/concurrent/ConcurrentLinkedDeque",
           "java/util/concurrent/PriorityBlockingQueue");
   private static final Clue STOP_FLAGS = Clue.endingIn(Shape.STOP_FLAGS.toArray(new String[0]));
-  private static final Clue TASKS = Clue.anyOf("run", "call", "schedule");
+  private static final Clue TASKS = Clue.anyOf("run", "call", "schedule", "newTimeout");
   private static final Clue EXECUTES = Clue.anyOf("(Ljava/lang/Runnable;)V");
 
   public WorkerWeaver() {}

@@ -6,10 +6,6 @@ import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.libraries.Loopback;
 import io.moquette.broker.Server;
-import java.util.Properties;
-import org.apache.sshd.server.SshServer;
-import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
-import org.apache.sshd.server.shell.UnknownCommand;
 import java.io.BufferedReader;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -21,12 +17,19 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
+import org.apache.sshd.server.shell.UnknownCommand;
 import org.bson.RawBsonDocument;
 
-/** Just enough of Redis, NATS, MongoDB, SSH and MQTT, on 127.0.0.1. Start them outside any operation. */
+/**
+ * Just enough of Redis, NATS, MongoDB, SSH and MQTT, on 127.0.0.1. Start them outside any
+ * operation.
+ */
 public final class Servers {
   /** Serves one connection. */
   @FunctionalInterface

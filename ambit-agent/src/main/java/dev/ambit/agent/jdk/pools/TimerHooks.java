@@ -20,7 +20,14 @@ public final class TimerHooks extends Table {
         .method("schedule")
         .afterCall(
             ".decorateTask",
-            call(Timers.class, "scheduled", RESULT, callArgument(1), argument(1), argument(2)))
+            call(
+                Timers.class,
+                "scheduled",
+                argument(0),
+                RESULT,
+                callArgument(1),
+                argument(1),
+                argument(2)))
         .method("delayedExecute")
         .beforeCall(".reject", call(Timers.class, "rejected", argument(0)));
     in(POOL + "$DelayedWorkQueue")

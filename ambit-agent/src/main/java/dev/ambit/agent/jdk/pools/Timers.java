@@ -4,6 +4,7 @@ import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.workers.LoopEntries;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.Ticket;
@@ -48,9 +49,10 @@ public final class Timers {
     return scheduled instanceof FutureTask ? FutureTasks.TICKET : DECORATED;
   }
 
-  public static void scheduled(@Nullable Object queued, Object future, long delay, TimeUnit unit) {
+  public static void scheduled(
+      Object task, @Nullable Object queued, Object future, long delay, TimeUnit unit) {
     Frame frame = ThreadCell.mine().capture();
-    if (frame != null && queued != null) {
+    if (frame != null && queued != null && !LoopEntries.isPeriodic(task)) {
       Ticket ticket = ticket(frame, unit.toNanos(delay));
       ticketOf(queued).set(queued, ticket);
       if (future != queued) {
@@ -73,7 +75,7 @@ public final class Timers {
 
   public static void timerTaskAdded(TimerTask task, long time, long period) {
     Frame frame = ThreadCell.mine().capture();
-    if (frame != null && period == 0) {
+    if (frame != null && period == 0 && !LoopEntries.isPeriodic(task)) {
       TIMER_TASK.set(
           task, ticket(frame, TimeUnit.MILLISECONDS.toNanos(time - System.currentTimeMillis())));
     }

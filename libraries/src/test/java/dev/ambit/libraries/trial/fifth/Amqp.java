@@ -1,6 +1,5 @@
 package dev.ambit.libraries.trial.fifth;
 
-
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.AMQImpl;
 import com.rabbitmq.client.impl.Frame;
@@ -30,7 +29,14 @@ final class Amqp {
     DataInputStream in = new DataInputStream(client.getInputStream());
     DataOutputStream out = new DataOutputStream(client.getOutputStream());
     in.skipNBytes(8); // The protocol's name and version.
-    new AMQImpl.Connection.Start(0, 9, Map.of(), LongStringHelper.asLongString("PLAIN"), LongStringHelper.asLongString("en_US")).toFrame(0).writeTo(out);
+    new AMQImpl.Connection.Start(
+            0,
+            9,
+            Map.of(),
+            LongStringHelper.asLongString("PLAIN"),
+            LongStringHelper.asLongString("en_US"))
+        .toFrame(0)
+        .writeTo(out);
     while (!client.isClosed()) {
       Frame frame = Frame.readFrom(in, () -> FRAME_MAX);
       if (frame.getType() == AMQP.FRAME_METHOD) {

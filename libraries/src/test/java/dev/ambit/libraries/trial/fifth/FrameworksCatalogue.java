@@ -44,9 +44,12 @@ public final class FrameworksCatalogue implements Catalogue {
   public void addTo(Scenarios scenarios) {
     scenarios.add("Felix changes its start level", FirstUse.queued(FrameworksCatalogue::felix));
     scenarios.add("JobRunr runs jobs", FirstUse.together(FrameworksCatalogue::jobRunr));
-    scenarios.add("Narayana rolls back late transactions", FirstUse.together(FrameworksCatalogue::narayana));
+    scenarios.add(
+        "Narayana rolls back late transactions", FirstUse.together(FrameworksCatalogue::narayana));
     scenarios.add("Shiro expires sessions", FirstUse.together(FrameworksCatalogue::shiro));
-    scenarios.add("Unleash reports evaluations", FirstUse.queued(FrameworksCatalogue::features, FrameworksCatalogue::unleash));
+    scenarios.add(
+        "Unleash reports evaluations",
+        FirstUse.queued(FrameworksCatalogue::features, FrameworksCatalogue::unleash));
   }
 
   /** Narayana otherwise opens ports, and writes to the working directory. */
@@ -60,28 +63,43 @@ public final class FrameworksCatalogue implements Catalogue {
   }
 
   private static Sender felix(Stage stage, Witness witness) throws Exception {
-    Framework felix = new FrameworkFactory().newFramework(Map.of("org.osgi.framework.storage", Scratch.directory(stage).toString(), "felix.service.urlhandlers", "false"));
+    Framework felix =
+        new FrameworkFactory()
+            .newFramework(
+                Map.of(
+                    "org.osgi.framework.storage",
+                    Scratch.directory(stage).toString(),
+                    "felix.service.urlhandlers",
+                    "false"));
     felix.start();
-    stage.atEnd(() -> {
-      felix.stop();
-      felix.waitForStop(Peers.PATIENCE_MILLIS);
-    });
+    stage.atEnd(
+        () -> {
+          felix.stop();
+          felix.waitForStop(Peers.PATIENCE_MILLIS);
+        });
     FrameworkStartLevel level = felix.adapt(FrameworkStartLevel.class);
     AtomicInteger next = new AtomicInteger(1);
     return message -> level.setStartLevel(next.incrementAndGet(), event -> witness.see(message));
   }
 
   private static Sender jobRunr(Stage stage, Witness witness) {
-    JobScheduler scheduler = JobRunr.configure()
-        .useJobActivator(new JobActivator() {
-          @Override
-          public <T> T activateJob(Class<T> type) {
-            return type.cast(witness);
-          }
-        })
-        .useStorageProvider(new InMemoryStorageProvider())
-        .useBackgroundJobServer(BackgroundJobServerConfiguration.usingStandardBackgroundJobServerConfiguration().andName("trial").andPollInterval(Duration.ofMillis(200)).andServerTimeoutPollIntervalMultiplicand(100))
-        .initialize().getJobScheduler();
+    JobScheduler scheduler =
+        JobRunr.configure()
+            .useJobActivator(
+                new JobActivator() {
+                  @Override
+                  public <T> T activateJob(Class<T> type) {
+                    return type.cast(witness);
+                  }
+                })
+            .useStorageProvider(new InMemoryStorageProvider())
+            .useBackgroundJobServer(
+                BackgroundJobServerConfiguration.usingStandardBackgroundJobServerConfiguration()
+                    .andName("trial")
+                    .andPollInterval(Duration.ofMillis(200))
+                    .andServerTimeoutPollIntervalMultiplicand(100))
+            .initialize()
+            .getJobScheduler();
     stage.atEnd(JobRunr::destroy);
     return message -> scheduler.<Witness>enqueue(it -> it.see(message));
   }
@@ -92,15 +110,18 @@ public final class FrameworksCatalogue implements Catalogue {
     stage.atEnd(() -> TransactionReaper.terminate(false));
     return message -> {
       transactions.begin();
-      transactions.getTransaction().registerSynchronization(new Synchronization() {
-        @Override
-        public void beforeCompletion() {}
+      transactions
+          .getTransaction()
+          .registerSynchronization(
+              new Synchronization() {
+                @Override
+                public void beforeCompletion() {}
 
-        @Override
-        public void afterCompletion(int status) {
-          witness.see(message);
-        }
-      });
+                @Override
+                public void afterCompletion(int status) {
+                  witness.see(message);
+                }
+              });
       transactions.suspend();
     };
   }
@@ -109,12 +130,14 @@ public final class FrameworksCatalogue implements Catalogue {
     DefaultSessionManager sessions = new DefaultSessionManager();
     sessions.setGlobalSessionTimeout(500);
     sessions.setSessionValidationInterval(20);
-    sessions.setSessionListeners(List.of(new SessionListenerAdapter() {
-      @Override
-      public void onExpiration(Session session) {
-        witness.see(session.getHost());
-      }
-    }));
+    sessions.setSessionListeners(
+        List.of(
+            new SessionListenerAdapter() {
+              @Override
+              public void onExpiration(Session session) {
+                witness.see(session.getHost());
+              }
+            }));
     stage.atEnd(sessions::destroy);
     return message -> {
       DefaultSessionContext context = new DefaultSessionContext();
@@ -124,25 +147,37 @@ public final class FrameworksCatalogue implements Catalogue {
   }
 
   private static int features(Stage stage) throws IOException {
-    String server = Peers.http(stage, exchange -> {
-      try (exchange) {
-        exchange.sendResponseHeaders(200, 0);
-        exchange.getResponseBody().write("{\"version\": 1, \"features\": []}".getBytes(UTF_8));
-      }
-    });
+    String server =
+        Peers.http(
+            stage,
+            exchange -> {
+              try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange
+                    .getResponseBody()
+                    .write("{\"version\": 1, \"features\": []}".getBytes(UTF_8));
+              }
+            });
     return URI.create("http://" + server).getPort();
   }
 
   private static Sender unleash(Stage stage, Witness witness, int port) throws IOException {
-    Unleash unleash = new DefaultUnleash(UnleashConfig.builder().appName("trial").instanceId("trial")
-        .unleashAPI("http://" + Loopback.HOST + ":" + port + "/").disableMetrics()
-        .backupFile(Scratch.directory(stage).resolve("features.json").toString())
-        .subscriber(new UnleashSubscriber() {
-          @Override
-          public void toggleEvaluated(ToggleEvaluated event) {
-            witness.see(event.getToggleName());
-          }
-        }).build());
+    Unleash unleash =
+        new DefaultUnleash(
+            UnleashConfig.builder()
+                .appName("trial")
+                .instanceId("trial")
+                .unleashAPI("http://" + Loopback.HOST + ":" + port + "/")
+                .disableMetrics()
+                .backupFile(Scratch.directory(stage).resolve("features.json").toString())
+                .subscriber(
+                    new UnleashSubscriber() {
+                      @Override
+                      public void toggleEvaluated(ToggleEvaluated event) {
+                        witness.see(event.getToggleName());
+                      }
+                    })
+                .build());
     stage.atEnd(unleash::shutdown);
     return unleash::isEnabled;
   }

@@ -77,14 +77,24 @@ public final class GatewaysCatalogue implements Catalogue {
   @Override
   public void addTo(Scenarios scenarios) {
     scenarios.add("FtpServer asks an ftplet", FirstUse.oneByOne(GatewaysCatalogue::ftp));
-    scenarios.add("Jakarta Mail reports deliveries", FirstUse.queued(GatewaysCatalogue::smtp, GatewaysCatalogue::mail));
+    scenarios.add(
+        "Jakarta Mail reports deliveries",
+        FirstUse.queued(GatewaysCatalogue::smtp, GatewaysCatalogue::mail));
     scenarios.add("Jersey calls back, as the caller", GatewaysCatalogue::jersey);
-    scenarios.add("Jersey receives server-sent events", FirstUse.queued(GatewaysCatalogue::eventStream, GatewaysCatalogue::sentEvents));
+    scenarios.add(
+        "Jersey receives server-sent events",
+        FirstUse.queued(GatewaysCatalogue::eventStream, GatewaysCatalogue::sentEvents));
     scenarios.add("Py4J calls an entry point", FirstUse.oneByOne(GatewaysCatalogue::py4j));
     scenarios.add("QuickFIX/J receives messages", FirstUse.queued(GatewaysCatalogue::fix));
-    scenarios.add("SSHJ runs a command, as the caller", OwnWork.onEachKindOfThread(GatewaysCatalogue::sshj));
-    scenarios.add("UnboundID's server asks an interceptor", FirstUse.oneByOne(GatewaysCatalogue::ldapServer));
-    scenarios.add("UnboundID's client calls back", FirstUse.queued(stage -> directory(stage, new InMemoryOperationInterceptor() {}), GatewaysCatalogue::ldapClient));
+    scenarios.add(
+        "SSHJ runs a command, as the caller", OwnWork.onEachKindOfThread(GatewaysCatalogue::sshj));
+    scenarios.add(
+        "UnboundID's server asks an interceptor", FirstUse.oneByOne(GatewaysCatalogue::ldapServer));
+    scenarios.add(
+        "UnboundID's client calls back",
+        FirstUse.queued(
+            stage -> directory(stage, new InMemoryOperationInterceptor() {}),
+            GatewaysCatalogue::ldapClient));
   }
 
   private static Sender ftp(Stage stage, Witness witness) throws Exception {
@@ -93,13 +103,14 @@ public final class GatewaysCatalogue implements Catalogue {
     listeners.setPort(0);
     FtpServerFactory servers = new FtpServerFactory();
     servers.addListener("default", listeners.createListener());
-    Ftplet ftplet = new DefaultFtplet() {
-      @Override
-      public FtpletResult beforeCommand(FtpSession session, FtpRequest request) {
-        witness.see(request.getArgument());
-        return FtpletResult.SKIP;
-      }
-    };
+    Ftplet ftplet =
+        new DefaultFtplet() {
+          @Override
+          public FtpletResult beforeCommand(FtpSession session, FtpRequest request) {
+            witness.see(request.getArgument());
+            return FtpletResult.SKIP;
+          }
+        };
     servers.setFtplets(new HashMap<>(Map.of("trial", ftplet)));
     FtpServer server = servers.createServer();
     server.start();
@@ -121,12 +132,13 @@ public final class GatewaysCatalogue implements Catalogue {
     settings.setProperty("mail.from", "from@trial.invalid");
     Session session = Session.getInstance(settings);
     Transport transport = stage.closing(session.getTransport("smtp"));
-    transport.addTransportListener(new TransportAdapter() {
-      @Override
-      public void messageDelivered(TransportEvent event) {
-        witness.see(event.getValidSentAddresses()[0].toString().replaceFirst("@.*", ""));
-      }
-    });
+    transport.addTransportListener(
+        new TransportAdapter() {
+          @Override
+          public void messageDelivered(TransportEvent event) {
+            witness.see(event.getValidSentAddresses()[0].toString().replaceFirst("@.*", ""));
+          }
+        });
     transport.connect(Loopback.HOST, port, null, null);
     return message -> {
       MimeMessage mail = new MimeMessage(session);
@@ -140,44 +152,56 @@ public final class GatewaysCatalogue implements Catalogue {
     Supplier<Client> client = stage.lazy(() -> stage.closing(ClientBuilder.newClient()));
     return turn -> {
       Probe probe = turn.probe();
-      Waits.await(client.get().target(server).request().async().get(new InvocationCallback<String>() {
-        @Override
-        public void completed(String body) {
-          probe.run();
-        }
+      Waits.await(
+          client
+              .get()
+              .target(server)
+              .request()
+              .async()
+              .get(
+                  new InvocationCallback<String>() {
+                    @Override
+                    public void completed(String body) {
+                      probe.run();
+                    }
 
-        @Override
-        public void failed(Throwable failure) {
-          stage.check(false, failure.toString());
-        }
-      }));
+                    @Override
+                    public void failed(Throwable failure) {
+                      stage.check(false, failure.toString());
+                    }
+                  }));
     };
   }
 
   /** Sends each other request's path to the subscriber of {@code /events}. */
   private static int eventStream(Stage stage) throws IOException {
     CompletableFuture<OutputStream> subscriber = new CompletableFuture<>();
-    String server = Peers.http(stage, exchange -> {
-      String path = exchange.getRequestURI().getPath().substring(1);
-      if (path.equals("events")) {
-        exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
-        exchange.sendResponseHeaders(200, 0);
-        subscriber.complete(exchange.getResponseBody());
-        exchange.getResponseBody().flush();
-        return;
-      }
-      try (exchange) {
-        Waits.await(subscriber).write(("data: " + path + "\n\n").getBytes(UTF_8));
-        Waits.await(subscriber).flush();
-        exchange.sendResponseHeaders(204, -1);
-      }
-    });
+    String server =
+        Peers.http(
+            stage,
+            exchange -> {
+              String path = exchange.getRequestURI().getPath().substring(1);
+              if (path.equals("events")) {
+                exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
+                exchange.sendResponseHeaders(200, 0);
+                subscriber.complete(exchange.getResponseBody());
+                exchange.getResponseBody().flush();
+                return;
+              }
+              try (exchange) {
+                Waits.await(subscriber).write(("data: " + path + "\n\n").getBytes(UTF_8));
+                Waits.await(subscriber).flush();
+                exchange.sendResponseHeaders(204, -1);
+              }
+            });
     return URI.create("http://" + server).getPort();
   }
 
   private static Sender sentEvents(Stage stage, Witness witness, int port) {
     Client client = stage.closing(ClientBuilder.newClient());
-    SseEventSource source = SseEventSource.target(client.target("http://" + Loopback.HOST + ":" + port + "/events")).build();
+    SseEventSource source =
+        SseEventSource.target(client.target("http://" + Loopback.HOST + ":" + port + "/events"))
+            .build();
     source.register(event -> witness.see(event.readData()));
     source.open();
     stage.atEnd(() -> source.close(0, TimeUnit.SECONDS));
@@ -185,28 +209,45 @@ public final class GatewaysCatalogue implements Catalogue {
   }
 
   private static Sender py4j(Stage stage, Witness witness) throws IOException {
-    GatewayServer server = new GatewayServer.GatewayServerBuilder(witness).javaAddress(Loopback.anyPort().getAddress()).javaPort(0).build();
+    GatewayServer server =
+        new GatewayServer.GatewayServerBuilder(witness)
+            .javaAddress(Loopback.anyPort().getAddress())
+            .javaPort(0)
+            .build();
     server.start();
     stage.atEnd(server::shutdown);
     Socket python = Loopback.connect(stage, server.getListeningPort());
-    return message -> python.getOutputStream().write(("c\nt\nsee\ns" + message + "\ne\n").getBytes(UTF_8));
+    return message ->
+        python.getOutputStream().write(("c\nt\nsee\ns" + message + "\ne\n").getBytes(UTF_8));
   }
 
   private static Sender fix(Stage stage, Witness witness) throws Exception {
     int port = Peers.freeAddress().getPort();
-    var server = new ApplicationAdapter() {
-      @Override
-      public void fromApp(quickfix.Message message, SessionID session) throws FieldNotFound {
-        witness.see(message.getString(FIX_TEXT));
-      }
-    };
+    var server =
+        new ApplicationAdapter() {
+          @Override
+          public void fromApp(quickfix.Message message, SessionID session) throws FieldNotFound {
+            witness.see(message.getString(FIX_TEXT));
+          }
+        };
     SessionID accepted = new SessionID("FIX.4.4", "server", "client");
     SessionID initiated = new SessionID("FIX.4.4", "client", "server");
     SessionSettings accepting = fixSettings(accepted, "acceptor", port);
     SessionSettings initiating = fixSettings(initiated, "initiator", port);
-    for (Connector end : List.of(
-        new SocketAcceptor(server, new MemoryStoreFactory(), accepting, new SLF4JLogFactory(accepting), new DefaultMessageFactory()),
-        new SocketInitiator(new ApplicationAdapter(), new MemoryStoreFactory(), initiating, new SLF4JLogFactory(initiating), new DefaultMessageFactory()))) {
+    for (Connector end :
+        List.of(
+            new SocketAcceptor(
+                server,
+                new MemoryStoreFactory(),
+                accepting,
+                new SLF4JLogFactory(accepting),
+                new DefaultMessageFactory()),
+            new SocketInitiator(
+                new ApplicationAdapter(),
+                new MemoryStoreFactory(),
+                initiating,
+                new SLF4JLogFactory(initiating),
+                new DefaultMessageFactory()))) {
       end.start();
       stage.atEnd(() -> end.stop(true));
     }
@@ -234,13 +275,15 @@ public final class GatewaysCatalogue implements Catalogue {
 
   private static Script sshj(Stage stage) throws IOException {
     int port = Servers.ssh(stage);
-    Supplier<SSHClient> client = stage.lazy(() -> {
-      SSHClient ssh = stage.closing(new SSHClient());
-      ssh.addHostKeyVerifier(new PromiscuousVerifier());
-      ssh.connect(Loopback.HOST, port);
-      ssh.authPassword("trial", "trial");
-      return ssh;
-    });
+    Supplier<SSHClient> client =
+        stage.lazy(
+            () -> {
+              SSHClient ssh = stage.closing(new SSHClient());
+              ssh.addHostKeyVerifier(new PromiscuousVerifier());
+              ssh.connect(Loopback.HOST, port);
+              ssh.authPassword("trial", "trial");
+              return ssh;
+            });
     return turn -> {
       try (var session = client.get().startSession()) {
         assertThat(session.exec("trial").getErrorStream().readAllBytes()).isNotEmpty();
@@ -249,10 +292,12 @@ public final class GatewaysCatalogue implements Catalogue {
     };
   }
 
-  private static int directory(Stage stage, InMemoryOperationInterceptor interceptor) throws LDAPException {
+  private static int directory(Stage stage, InMemoryOperationInterceptor interceptor)
+      throws LDAPException {
     var settings = new InMemoryDirectoryServerConfig("dc=trial");
     settings.setSchema(null);
-    settings.setListenerConfigs(InMemoryListenerConfig.createLDAPConfig("trial", Loopback.anyPort().getAddress(), 0, null));
+    settings.setListenerConfigs(
+        InMemoryListenerConfig.createLDAPConfig("trial", Loopback.anyPort().getAddress(), 0, null));
     settings.addInMemoryOperationInterceptor(interceptor);
     InMemoryDirectoryServer server = new InMemoryDirectoryServer(settings);
     server.startListening();
@@ -261,18 +306,25 @@ public final class GatewaysCatalogue implements Catalogue {
   }
 
   private static Sender ldapServer(Stage stage, Witness witness) throws LDAPException {
-    int port = directory(stage, new InMemoryOperationInterceptor() {
-      @Override
-      public void processCompareRequest(InMemoryInterceptedCompareRequest request) {
-        witness.see(request.getRequest().getAssertionValue());
-      }
-    });
+    int port =
+        directory(
+            stage,
+            new InMemoryOperationInterceptor() {
+              @Override
+              public void processCompareRequest(InMemoryInterceptedCompareRequest request) {
+                witness.see(request.getRequest().getAssertionValue());
+              }
+            });
     LDAPConnection client = stage.closing(new LDAPConnection(Loopback.HOST, port));
     return message -> client.compare("", "objectClass", message);
   }
 
   private static Sender ldapClient(Stage stage, Witness witness, int port) throws LDAPException {
     LDAPConnection client = stage.closing(new LDAPConnection(Loopback.HOST, port));
-    return message -> stage.keep(client.asyncCompare(new CompareRequest("", "objectClass", message), (id, result) -> witness.see(message)));
+    return message ->
+        stage.keep(
+            client.asyncCompare(
+                new CompareRequest("", "objectClass", message),
+                (id, result) -> witness.see(message)));
   }
 }

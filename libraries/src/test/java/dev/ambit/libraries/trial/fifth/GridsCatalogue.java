@@ -47,18 +47,25 @@ public final class GridsCatalogue implements Catalogue {
   public void addTo(Scenarios scenarios) {
     scenarios.add("Hazelcast delivers a topic", FirstUse.queued(GridsCatalogue::topic));
     scenarios.add("Hazelcast loads a map's entries", FirstUse.oneByOne(GridsCatalogue::loader));
-    scenarios.add("Infinispan tells an asynchronous listener",
-        FirstUse.oneByOne((stage, witness) -> {
-          Cache<String, String> cache = infinispan(stage, new Created(witness));
-          return message -> cache.put(message, message);
-        }));
-    scenarios.add("Infinispan expires entries",
-        FirstUse.together((stage, witness) -> {
-          Cache<String, String> cache = infinispan(stage, new Expired(witness));
-          return message -> cache.put(message, message, 10, TimeUnit.MILLISECONDS);
-        }));
-    scenarios.add("Redisson delivers a topic", FirstUse.queued(Servers::redis, GridsCatalogue::redisson));
-    scenarios.add("XMemcached waits for a value, as the caller", OwnWork.onEachKindOfThread(GridsCatalogue::xmemcached));
+    scenarios.add(
+        "Infinispan tells an asynchronous listener",
+        FirstUse.oneByOne(
+            (stage, witness) -> {
+              Cache<String, String> cache = infinispan(stage, new Created(witness));
+              return message -> cache.put(message, message);
+            }));
+    scenarios.add(
+        "Infinispan expires entries",
+        FirstUse.together(
+            (stage, witness) -> {
+              Cache<String, String> cache = infinispan(stage, new Expired(witness));
+              return message -> cache.put(message, message, 10, TimeUnit.MILLISECONDS);
+            }));
+    scenarios.add(
+        "Redisson delivers a topic", FirstUse.queued(Servers::redis, GridsCatalogue::redisson));
+    scenarios.add(
+        "XMemcached waits for a value, as the caller",
+        OwnWork.onEachKindOfThread(GridsCatalogue::xmemcached));
   }
 
   private static HazelcastInstance hazelcast(Stage stage, Config config) {
@@ -82,31 +89,39 @@ public final class GridsCatalogue implements Catalogue {
 
   private static Sender loader(Stage stage, Witness witness) {
     Config config = new Config();
-    config.getMapConfig("trial").getMapStoreConfig().setEnabled(true).setImplementation(
-        new MapLoader<String, String>() {
-          @Override
-          public String load(String key) {
-            witness.see(key);
-            return key;
-          }
+    config
+        .getMapConfig("trial")
+        .getMapStoreConfig()
+        .setEnabled(true)
+        .setImplementation(
+            new MapLoader<String, String>() {
+              @Override
+              public String load(String key) {
+                witness.see(key);
+                return key;
+              }
 
-          @Override
-          public Map<String, String> loadAll(Collection<String> keys) {
-            return Map.of();
-          }
+              @Override
+              public Map<String, String> loadAll(Collection<String> keys) {
+                return Map.of();
+              }
 
-          @Override
-          public Iterable<String> loadAllKeys() {
-            return List.of();
-          }
-        });
+              @Override
+              public Iterable<String> loadAllKeys() {
+                return List.of();
+              }
+            });
     IMap<String, String> map = hazelcast(stage, config).getMap("trial");
     return message -> assertThat(map.get(message)).isEqualTo(message);
   }
 
   private static Cache<String, String> infinispan(Stage stage, Object listener) {
-    var manager = stage.closing(new DefaultCacheManager(new GlobalConfigurationBuilder().nonClusteredDefault().build()));
-    manager.defineConfiguration("trial", new ConfigurationBuilder().expiration().wakeUpInterval(20).build());
+    var manager =
+        stage.closing(
+            new DefaultCacheManager(
+                new GlobalConfigurationBuilder().nonClusteredDefault().build()));
+    manager.defineConfiguration(
+        "trial", new ConfigurationBuilder().expiration().wakeUpInterval(20).build());
     Cache<String, String> cache = manager.getCache("trial");
     cache.addListener(listener);
     return cache;
@@ -132,7 +147,11 @@ public final class GridsCatalogue implements Catalogue {
 
   private static Sender redisson(Stage stage, Witness witness, int port) {
     var config = new org.redisson.config.Config();
-    config.useSingleServer().setAddress("redis://" + Loopback.HOST + ":" + port).setConnectionMinimumIdleSize(1).setDnsMonitoringInterval(-1);
+    config
+        .useSingleServer()
+        .setAddress("redis://" + Loopback.HOST + ":" + port)
+        .setConnectionMinimumIdleSize(1)
+        .setDnsMonitoringInterval(-1);
     RedissonClient client = Redisson.create(config);
     stage.atEnd(client::shutdown);
     RTopic topic = client.getTopic("trial", StringCodec.INSTANCE);
@@ -142,13 +161,15 @@ public final class GridsCatalogue implements Catalogue {
 
   private static Script xmemcached(Stage stage) throws IOException {
     InetSocketAddress server = Peers.memcached(stage);
-    Supplier<MemcachedClient> client = stage.lazy(() -> {
-      var builder = new XMemcachedClientBuilder(List.of(server));
-      builder.getConfiguration().setSessionIdleTimeout(0);
-      MemcachedClient started = builder.build();
-      stage.atEnd(started::shutdown);
-      return started;
-    });
+    Supplier<MemcachedClient> client =
+        stage.lazy(
+            () -> {
+              var builder = new XMemcachedClientBuilder(List.of(server));
+              builder.getConfiguration().setSessionIdleTimeout(0);
+              MemcachedClient started = builder.build();
+              stage.atEnd(started::shutdown);
+              return started;
+            });
     return turn -> {
       assertThat(client.get().<String>get("key")).isNull();
       turn.probe().run();

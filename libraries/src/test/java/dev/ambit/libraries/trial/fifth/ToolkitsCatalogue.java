@@ -52,33 +52,44 @@ import org.xml.sax.SAXException;
 public final class ToolkitsCatalogue implements Catalogue {
   @Override
   public void addTo(Scenarios scenarios) {
-    scenarios.add("Awaitility polls, as the caller", OwnWork.onEachKindOfThread(ToolkitsCatalogue::awaitility));
+    scenarios.add(
+        "Awaitility polls, as the caller",
+        OwnWork.onEachKindOfThread(ToolkitsCatalogue::awaitility));
     scenarios.add("Clojure's agent runs actions", FirstUse.queued(ToolkitsCatalogue::clojure));
     scenarios.add("HtmlUnit runs a page's timers", FirstUse.oneByOne(ToolkitsCatalogue::htmlUnit));
-    scenarios.add("JGit clones, as the caller", OwnWork.onEachKindOfThread(ToolkitsCatalogue::jgit));
+    scenarios.add(
+        "JGit clones, as the caller", OwnWork.onEachKindOfThread(ToolkitsCatalogue::jgit));
     scenarios.add("JLine raises signals", FirstUse.oneByOne(ToolkitsCatalogue::jline));
-    scenarios.add("TestNG runs tests in parallel, as the caller", OwnWork.onEachKindOfThread(ToolkitsCatalogue::testNg));
-    scenarios.add("Tika parses behind a reader, as the caller", OwnWork.onEachKindOfThread(ToolkitsCatalogue::tika));
+    scenarios.add(
+        "TestNG runs tests in parallel, as the caller",
+        OwnWork.onEachKindOfThread(ToolkitsCatalogue::testNg));
+    scenarios.add(
+        "Tika parses behind a reader, as the caller",
+        OwnWork.onEachKindOfThread(ToolkitsCatalogue::tika));
   }
 
   private static Script awaitility(Stage stage) {
     return turn -> {
       Probe probe = turn.probe(3);
       AtomicInteger polls = new AtomicInteger();
-      Awaitility.await().dontCatchUncaughtExceptions().pollInterval(Duration.ofMillis(5)).until(() -> probe.pass(polls.incrementAndGet() == 3));
+      Awaitility.await()
+          .dontCatchUncaughtExceptions()
+          .pollInterval(Duration.ofMillis(5))
+          .until(() -> probe.pass(polls.incrementAndGet() == 3));
     };
   }
 
   private static Sender clojure(Stage stage, Witness witness) {
     Object agent = Clojure.var("clojure.core", "agent").invoke("");
     stage.atEnd(Clojure.var("clojure.core", "shutdown-agents")::invoke);
-    IFn action = new AFn() {
-      @Override
-      public Object invoke(Object state, Object message) {
-        witness.see((String) message);
-        return message;
-      }
-    };
+    IFn action =
+        new AFn() {
+          @Override
+          public Object invoke(Object state, Object message) {
+            witness.see((String) message);
+            return message;
+          }
+        };
     return message -> Clojure.var("clojure.core", "send").invoke(agent, action, message);
   }
 
@@ -89,30 +100,48 @@ public final class ToolkitsCatalogue implements Catalogue {
     browser.setWebConnection(web);
     browser.setAlertHandler((page, message) -> witness.see(message));
     HtmlPage page = browser.getPage("http://" + Loopback.HOST + "/");
-    return message -> page.executeJavaScript("setTimeout(function() { alert('" + message + "'); }, 1)");
+    return message ->
+        page.executeJavaScript("setTimeout(function() { alert('" + message + "'); }, 1)");
   }
 
   private static Script jgit(Stage stage) throws Exception {
     Path origin = Scratch.directory(stage);
     try (Git git = Git.init().setDirectory(origin.toFile()).call()) {
-      git.commit().setAuthor("trial", "").setCommitter("trial", "").setSign(false).setMessage("trial").call();
+      git.commit()
+          .setAuthor("trial", "")
+          .setCommitter("trial", "")
+          .setSign(false)
+          .setMessage("trial")
+          .call();
     }
     return turn -> {
       Probe probe = turn.probe();
-      Git.cloneRepository().setURI(origin.toUri().toString()).setDirectory(Scratch.directory(stage).toFile())
-          .setProgressMonitor(new EmptyProgressMonitor() {
-            @Override
-            public void beginTask(String title, int work) {
-              probe.run();
-            }
-          }).call().close();
+      Git.cloneRepository()
+          .setURI(origin.toUri().toString())
+          .setDirectory(Scratch.directory(stage).toFile())
+          .setProgressMonitor(
+              new EmptyProgressMonitor() {
+                @Override
+                public void beginTask(String title, int work) {
+                  probe.run();
+                }
+              })
+          .call()
+          .close();
     };
   }
 
   private static Sender jline(Stage stage, Witness witness) throws IOException {
     Pipe keys = Pipe.open();
     stage.closing(keys.source());
-    Terminal terminal = stage.closing(new ExternalTerminal("trial", "ansi", Channels.newInputStream(keys.source()), OutputStream.nullOutputStream(), UTF_8));
+    Terminal terminal =
+        stage.closing(
+            new ExternalTerminal(
+                "trial",
+                "ansi",
+                Channels.newInputStream(keys.source()),
+                OutputStream.nullOutputStream(),
+                UTF_8));
     stage.closing(keys.sink());
     terminal.handle(Terminal.Signal.INT, signal -> witness.seeLatest());
     byte interrupt = (byte) terminal.getAttributes().getControlChar(Attributes.ControlChar.VINTR);
@@ -127,12 +156,13 @@ public final class ToolkitsCatalogue implements Catalogue {
       runner.setTestClasses(new Class<?>[] {Steps.class});
       runner.setParallel(XmlSuite.ParallelMode.METHODS);
       runner.setThreadCount(2);
-      runner.addListener(new IInvokedMethodListener() {
-        @Override
-        public void beforeInvocation(IInvokedMethod method, ITestResult result) {
-          probe.run();
-        }
-      });
+      runner.addListener(
+          new IInvokedMethodListener() {
+            @Override
+            public void beforeInvocation(IInvokedMethod method, ITestResult result) {
+              probe.run();
+            }
+          });
       runner.run();
     };
   }
@@ -153,16 +183,24 @@ public final class ToolkitsCatalogue implements Catalogue {
     return turn -> {
       Probe probe = turn.probe(3);
       @SuppressWarnings("serial") // It is never serialised.
-      Parser parser = new EmptyParser() {
-        @Override
-        public void parse(InputStream document, ContentHandler handler, Metadata metadata, ParseContext context) throws SAXException {
-          for (int page = 0; page < 3; page++) {
-            probe.run();
-            super.parse(document, handler, metadata, context);
-          }
-        }
-      };
-      try (Reader text = new ParsingReader(parser, InputStream.nullInputStream(), new Metadata(), new ParseContext())) {
+      Parser parser =
+          new EmptyParser() {
+            @Override
+            public void parse(
+                InputStream document,
+                ContentHandler handler,
+                Metadata metadata,
+                ParseContext context)
+                throws SAXException {
+              for (int page = 0; page < 3; page++) {
+                probe.run();
+                super.parse(document, handler, metadata, context);
+              }
+            }
+          };
+      try (Reader text =
+          new ParsingReader(
+              parser, InputStream.nullInputStream(), new Metadata(), new ParseContext())) {
         text.transferTo(Writer.nullWriter());
       }
     };

@@ -14,7 +14,6 @@ import com.mongodb.event.ServerHeartbeatSucceededEvent;
 import com.mongodb.event.ServerMonitorListener;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
-import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Scenario.Script;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
@@ -22,9 +21,9 @@ import dev.ambit.libraries.Loopback;
 import dev.ambit.libraries.Witness;
 import dev.ambit.libraries.Witness.Sender;
 import dev.ambit.libraries.trial.FirstUse;
-import dev.ambit.libraries.trial.Servers;
 import dev.ambit.libraries.trial.OwnWork;
 import dev.ambit.libraries.trial.Scratch;
+import dev.ambit.libraries.trial.Servers;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -42,9 +41,6 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.recipes.cache.CuratorCache;
 import org.apache.curator.framework.recipes.cache.CuratorCacheListener;
 import org.apache.curator.retry.RetryOneTime;
-import org.apache.sshd.server.SshServer;
-import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
-import org.apache.sshd.server.shell.UnknownCommand;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
@@ -62,15 +58,18 @@ public final class DriversCatalogue implements Catalogue {
     scenarios.add(
         "Curator's cache reports new nodes",
         FirstUse.queued(DriversCatalogue::zooKeeper, DriversCatalogue::curatorCache));
-    scenarios.add("Jedis receives messages", FirstUse.queued(Servers::redis, DriversCatalogue::jedis));
+    scenarios.add(
+        "Jedis receives messages", FirstUse.queued(Servers::redis, DriversCatalogue::jedis));
     scenarios.add(
         "JSch delivers a command's output",
         FirstUse.oneByOne(Servers::ssh, DriversCatalogue::jsch));
     scenarios.add(
-        "Lettuce receives messages", FirstUse.queued(Servers::redis, DriversCatalogue::lettuceMessages));
+        "Lettuce receives messages",
+        FirstUse.queued(Servers::redis, DriversCatalogue::lettuceMessages));
     scenarios.add("Lettuce completes the caller's stage", DriversCatalogue::lettuceStages);
     scenarios.add(
-        "MongoDB reports heartbeats", FirstUse.oneByOne(Servers::mongo, DriversCatalogue::mongoHeartbeats));
+        "MongoDB reports heartbeats",
+        FirstUse.oneByOne(Servers::mongo, DriversCatalogue::mongoHeartbeats));
     scenarios.add(
         "MongoDB runs a command, as the caller",
         OwnWork.onEachKindOfThread(DriversCatalogue::mongoCommands));
