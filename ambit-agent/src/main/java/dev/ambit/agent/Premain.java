@@ -3,16 +3,23 @@ package dev.ambit.agent;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent's entry point, and its only class that the application's loader defines. The rest runs
- * in a private loader, so that the access to the JDK's internals that it needs reaches no one else.
+ * The agent's entry point, and the only part of it that the application's loader defines. The rest
+ * runs in a private loader, so that the access to the JDK's internals that it needs reaches no one
+ * else.
  */
 public final class Premain {
   /** Set by the first copy of the agent; a second one on the command line finds this same class. */
@@ -26,15 +33,10 @@ public final class Premain {
     try {
       if (startup == null) {
         startup = load(instrumentation);
-        startup
-            .getMethod("run", File.class, Instrumentation.class)
-            .invoke(null, new File(jar().toURI()), instrumentation);
       }
-      if (audit != null) {
-        startup
-            .getMethod("audit", File.class, Instrumentation.class)
-            .invoke(null, audit, instrumentation);
-      }
+      startup
+          .getMethod("run", File.class, Instrumentation.class)
+          .invoke(null, audit, instrumentation);
     } catch (Exception | LinkageError e) {
       stop(explain(e));
     }
@@ -70,13 +72,8 @@ public final class Premain {
         + ". Use JDK 17, 21 or 25, or a version of Ambit that supports this one";
   }
 
-  private static URL jar() {
-    return Premain.class.getProtectionDomain().getCodeSource().getLocation();
-  }
-
-  private static Class<?> load(Instrumentation instrumentation) throws ClassNotFoundException {
-    ClassLoader loader =
-        new URLClassLoader("ambit-agent", new URL[] {jar()}, ClassLoader.getPlatformClassLoader());
+  private static Class<?> load(Instrumentation instrumentation) throws Exception {
+    ClassLoader loader = new Loader(Premain.class.getProtectionDomain());
     instrumentation.redefineModule(
         Object.class.getModule(),
         Set.of(),
@@ -85,6 +82,59 @@ public final class Premain {
         Set.of(),
         Map.of());
     return loader.loadClass("dev.ambit.agent.boot.Startup");
+  }
+
+  /** Takes the agent's classes straight from its jar: no parent is asked, and no URL is made. */
+  private static final class Loader extends URLClassLoader {
+    static {
+      registerAsParallelCapable();
+    }
+
+    private final ProtectionDomain domain;
+    private final ZipFile jar;
+
+    Loader(ProtectionDomain domain) throws IOException, URISyntaxException {
+      super(
+          "ambit-agent",
+          new URL[] {domain.getCodeSource().getLocation()},
+          getPlatformClassLoader());
+      this.domain = domain;
+      jar = new ZipFile(new File(domain.getCodeSource().getLocation().toURI()));
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      if (!name.startsWith("dev.ambit.agent.")) {
+        return super.loadClass(name, resolve);
+      }
+      synchronized (getClassLoadingLock(name)) {
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : define(name);
+      }
+    }
+
+    private Class<?> define(String name) throws ClassNotFoundException {
+      try (InputStream in = getResourceAsStream(name.replace('.', '/').concat(".class"))) {
+        if (in == null) {
+          throw new ClassNotFoundException(name);
+        }
+        byte[] bytes = in.readNBytes(in.available());
+        return defineClass(name, bytes, 0, bytes.length, domain);
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
+
+    /** Finds only the agent's own files. */
+    @Override
+    public @Nullable InputStream getResourceAsStream(String path) {
+      try {
+        ZipEntry entry = jar.getEntry(path);
+        return entry == null ? null : jar.getInputStream(entry);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   private static void stop(String reason) {

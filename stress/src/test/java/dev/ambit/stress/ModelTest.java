@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ambit.stress.model.AbortRun;
 import dev.ambit.stress.model.ModelRun;
+import dev.ambit.testing.AgentClasses;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,10 +55,7 @@ class ModelTest {
   private static void assertCaught(Class<?> model, String owner, String action, Path directory)
       throws IOException {
     Path agent = Files.copy(Jvm.agentJar(), directory.resolve("broken-agent.jar"));
-    try (FileSystem jar = FileSystems.newFileSystem(agent)) {
-      Path classFile = jar.getPath("META-INF/ambit/java/lang/Ambit" + owner + ".class");
-      Files.write(classFile, withEmpty(action, Files.readAllBytes(classFile)));
-    }
+    AgentClasses.edit(agent, "java/lang/Ambit" + owner, bytes -> withEmpty(action, bytes));
     List<Path> withoutAgent =
         Jvm.currentClassPath().stream()
             .filter(entry -> !entry.toString().contains("ambit-agent"))

@@ -5,6 +5,7 @@ import dev.ambit.agent.rules.Installer;
 import dev.ambit.agent.weave.Transformer;
 import java.io.PrintStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,18 @@ public final class AmbientInstaller implements AmbientState.Tables {
 
   @Override
   public void installDefaults() {
+    installer.install(
+        unguarded(/* early= */ false), new DefaultsHooks(), new LazyCacheHooks().whenLoaded());
+  }
+
+  private List<Class<?>> unguarded(boolean early) {
     try {
-      guard.switchOn();
+      return early ? guard.takeEarly() : guard.switchOn();
     } catch (LinkageError | RuntimeException different) {
       Transformer.warn(
           "cannot keep all static initialisers in the root scope on this JDK: " + different);
+      return List.of();
     }
-    installer.install(new DefaultsHooks());
-    installer.add(new LazyCacheHooks());
   }
 
   @Override
@@ -39,13 +44,16 @@ public final class AmbientInstaller implements AmbientState.Tables {
 
   @Override
   public void installStorage() {
+    installer.retransform(unguarded(/* early= */ true));
     StorageGuard.switchOn(guard.instrumentation, installer);
   }
 
   @Override
   public void installIsolation() {
-    installer.install(new IsolationHooks());
-    installer.add(new IsolationHooks.ConsoleLog());
+    installer.install(
+        unguarded(/* early= */ true),
+        new IsolationHooks(),
+        new IsolationHooks.ConsoleLog().whenLoaded());
   }
 
   @Override

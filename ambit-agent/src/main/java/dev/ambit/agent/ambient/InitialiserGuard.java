@@ -2,7 +2,6 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.rules.ClassHooks;
-import dev.ambit.agent.rules.Installer;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ConstantPool;
@@ -27,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * guard against. So at first the guard only notes which classes have an initialiser. The first
  * {@code new Scope()} switches it on: the loaded classes that are not yet initialised are rewritten
  * then, and later ones as they load.
+ *
+ * <p>Usually nothing has run before the agent but the JVM's own start. The initialisers that this
+ * leaves undone start no work and call no application, so they wait until a scope has settings of
+ * its own for them to read.
  */
 public final class InitialiserGuard implements Rewriter {
   private static final byte[] INITIALISER = ConstantPool.text("<clinit>");
@@ -34,7 +37,6 @@ public final class InitialiserGuard implements Rewriter {
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   final Instrumentation instrumentation;
-  private final Installer installer;
   private final ClassHooks hooks = withGuard(new ClassHooks(""));
 
   /** The JDK's classes that have the guard among their own hooks. Filled before any rewriting. */
@@ -48,17 +50,19 @@ public final class InitialiserGuard implements Rewriter {
   /** The threads that have defined a noted class. Guarded by {@link #noted}. */
   private final Set<Thread> definers = Collections.newSetFromMap(new WeakHashMap<>());
 
-  /** Filled at start-up, and emptied by the one call that switches the guard on. */
-  private final List<Class<?>> unseen = new ArrayList<>();
+  // These are set at start-up, and later used only by callers that take turns.
+  /** The classes that were loaded when the agent had started, until they have been looked at. */
+  private Class<?>[] early = {};
+
+  private boolean earlyCanWait;
 
   private volatile boolean on;
 
   /** Takes the first tables. It joins their hooks, to spare their classes a second rewriting. */
-  public InitialiserGuard(Instrumentation instrumentation, Installer installer, Table... first) {
+  public InitialiserGuard(Instrumentation instrumentation, Table... first) {
     this.instrumentation = instrumentation;
-    this.installer = installer;
     for (Table table : first) {
-      for (ClassHooks jdkClass : table.classes()) {
+      for (ClassHooks jdkClass : table.loadedClasses()) {
         if (guardedAlready.add(jdkClass.name())) {
           withGuard(jdkClass);
         }
@@ -70,11 +74,29 @@ public final class InitialiserGuard implements Rewriter {
     return hooks.sharedUnheard("?<clinit>");
   }
 
-  /** Notes a class whose file the guard has not seen. Only the installing thread calls this. */
-  @Override
-  public boolean wantsLoaded(Class<?> type, String name) {
-    unseen.add(type);
-    return false;
+  /** Notes the classes whose files the guard may not have seen, at the end of the agent's start. */
+  public void started() {
+    early = instrumentation.getAllLoadedClasses();
+    earlyCanWait = areTheJvmsOwn(early);
+    if (earlyCanWait) {
+      synchronized (noted) {
+        noted.clear();
+      }
+    }
+  }
+
+  /** Another agent, a system class loader or an AOT cache would each show as a class. */
+  private static boolean areTheJvmsOwn(Class<?>[] classes) {
+    Module base = Object.class.getModule();
+    for (Class<?> type : classes) {
+      Module module = type.getModule();
+      if (module != base
+          && module != Instrumentation.class.getModule()
+          && !type.getName().contains("dev.ambit.agent.")) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override
@@ -97,16 +119,10 @@ public final class InitialiserGuard implements Rewriter {
   private boolean noteDefinition(String name) {
     synchronized (noted) {
       if (!on) {
-        note(name);
+        noted.set(name.hashCode() & NOTE_MASK);
         definers.add(Thread.currentThread());
       }
       return !on;
-    }
-  }
-
-  private void note(String name) {
-    synchronized (noted) {
-      noted.set(name.hashCode() & NOTE_MASK);
     }
   }
 
@@ -116,13 +132,9 @@ public final class InitialiserGuard implements Rewriter {
     }
   }
 
-  void switchOn() {
-    for (Class<?> type : unseen) {
-      if (isPending(type) && fileHasInitialiser(type)) {
-        note(Transformer.nameOf(type));
-      }
-    }
-    unseen.clear();
+  /** Guards the classes that load from now on, and returns those that must go through again. */
+  List<Class<?>> switchOn() {
+    Set<Class<?>> pending = new HashSet<>(earlyCanWait ? List.of() : takeEarly());
     List<Thread> others;
     synchronized (noted) {
       on = true;
@@ -130,11 +142,26 @@ public final class InitialiserGuard implements Rewriter {
       others = new ArrayList<>(definers);
       definers.clear();
     }
-    // The second sweep finds the classes that other threads were defining during the first.
-    Set<Class<?>> swept = new HashSet<>();
-    sweep(swept);
     awaitDefinitions(others);
-    sweep(swept);
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (isPending(type) && isNoted(Transformer.nameOf(type))) {
+        pending.add(type);
+      }
+    }
+    return new ArrayList<>(pending);
+  }
+
+  /** Returns the early classes that must go through again, to the first caller only. */
+  List<Class<?>> takeEarly() {
+    Class<?>[] taken = early;
+    early = new Class<?>[0];
+    List<Class<?>> pending = new ArrayList<>();
+    for (Class<?> type : taken) {
+      if (isPending(type) && fileHasInitialiser(type)) {
+        pending.add(type);
+      }
+    }
+    return pending;
   }
 
   /**
@@ -160,23 +187,13 @@ public final class InitialiserGuard implements Rewriter {
   }
 
   private boolean isPending(Class<?> type) {
-    return instrumentation.isModifiableClass(type)
-        && Unsafe.getUnsafe().shouldBeInitialized(type)
+    return Unsafe.getUnsafe().shouldBeInitialized(type)
+        && instrumentation.isModifiableClass(type)
         && !isExempt(type.getClassLoader(), Transformer.nameOf(type));
   }
 
   private static boolean fileHasInitialiser(Class<?> type) {
     ClassFile file = ClassFile.read(type.getClassLoader(), Transformer.nameOf(type));
     return file == null || file.pool().contains(INITIALISER);
-  }
-
-  private void sweep(Set<Class<?>> swept) {
-    List<Class<?>> pending = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (isNoted(Transformer.nameOf(type)) && isPending(type) && swept.add(type)) {
-        pending.add(type);
-      }
-    }
-    installer.retransform(pending);
   }
 }

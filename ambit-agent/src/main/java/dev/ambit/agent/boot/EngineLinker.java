@@ -29,7 +29,7 @@ public final class EngineLinker implements Rewriter {
   private static boolean usesEngine(String name) {
     return name.startsWith(AMBIT)
         && !name.startsWith(OWN)
-        && !name.equals("dev/ambit/agent/Premain");
+        && !name.startsWith("dev/ambit/agent/Premain");
   }
 
   @Override

@@ -32,32 +32,40 @@ import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the features together. */
 public final class Startup {
   private Startup() {}
 
-  /** The way in from {@code Premain}. What it calls cannot be linked until the helpers exist. */
-  public static void run(File jar, Instrumentation instrumentation) throws Exception {
-    Helpers.start(jar);
-    Features.install(instrumentation);
+  /**
+   * The way in from {@code Premain}, once for each mention of the agent on the command line.
+   *
+   * @param findings the audit's file, if this mention asks for one
+   */
+  public static void run(@Nullable File findings, Instrumentation instrumentation)
+      throws Exception {
+    Helpers.define("");
+    Features.start(findings, instrumentation);
   }
 
-  /** Starts the audit, after {@link #run}. */
-  public static void audit(File findings, Instrumentation instrumentation) {
-    Audit.start(findings.toPath(), instrumentation, Objects.requireNonNull(Features.installed));
-  }
-
+  /** Cannot be linked until the helpers exist. */
   private static final class Features {
-    static @Nullable Installer installed;
+    private static @Nullable Installer installed;
 
-    static void install(Instrumentation instrumentation) throws Exception {
+    static void start(@Nullable File findings, Instrumentation instrumentation) throws Exception {
+      if (installed == null) {
+        installed = install(instrumentation);
+      }
+      if (findings != null) {
+        Audit.start(findings.toPath(), instrumentation, installed);
+      }
+    }
+
+    private static Installer install(Instrumentation instrumentation) throws Exception {
       List<Form> forms = new ArrayList<>(List.of(Verb.values()));
       forms.add(new Carry());
       Installer installer = new Installer(instrumentation, Libraries.all(), forms);
-      installed = installer;
       FiberHooks fibers = new FiberHooks();
       Table[] tables = {
         new ThreadHooks(),
@@ -68,8 +76,9 @@ public final class Startup {
         new ForkJoinHooks(),
         new CompletableFutureHooks(),
         new ReflectionHooks(),
+        QueueHooks.ofOtherQueues().whenLoaded(),
       };
-      InitialiserGuard guard = new InitialiserGuard(instrumentation, installer, tables);
+      InitialiserGuard guard = new InitialiserGuard(instrumentation, tables);
       Transformer transformer =
           new Transformer(
               new EngineLinker(),
@@ -84,11 +93,12 @@ public final class Startup {
       Callback.connect(new CallbackClasses());
       Threads.connect(new ThreadSubclasses(installer));
       installer.start(transformer, tables);
-      installer.add(QueueHooks.ofOtherQueues());
       if (!Probe.isTested(Runtime.version().feature())) {
         Probe.check();
       }
+      guard.started();
       AmbientState.connect(new AmbientInstaller(installer, guard));
+      return installer;
     }
   }
 }

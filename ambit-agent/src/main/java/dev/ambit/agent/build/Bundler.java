@@ -1,10 +1,16 @@
 package dev.ambit.agent.build;
 
 import dev.ambit.agent.weave.Attachment;
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Helpers;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.Host;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -35,8 +41,9 @@ import org.objectweb.asm.tree.analysis.Analyzer;
 /**
  * Turns the plain jar into the agent: adds the engine and ASM, and gives each class its final name.
  *
- * <p>The classes for {@code java.base} go under {@code META-INF}, since a jar with a {@code
- * java.lang} package is refused on the module path and by some compilers.
+ * <p>The classes for {@code java.base} go into the bundles that {@link Helpers} reads. That is
+ * quick, and a jar with a {@code java.lang} package is refused on the module path and by some
+ * compilers.
  */
 public final class Bundler {
   private static final String AGENT = "dev/ambit/agent/";
@@ -52,6 +59,10 @@ public final class Bundler {
   private final Map<String, byte[]> classes = new TreeMap<>();
 
   private final Set<String> helpers = new HashSet<>();
+
+  /** The classes for {@code java.base}, by their folder and their final name. */
+  private final Map<String, Map<String, byte[]>> bundles = new TreeMap<>();
+
   private final Map<String, byte[]> output = new TreeMap<>();
 
   private Bundler() {}
@@ -134,11 +145,38 @@ public final class Bundler {
     }
     ClassWriter writer = new ClassWriter(0);
     type.accept(writer);
-    if (output.keySet().stream().anyMatch(path -> path.endsWith("/" + renamed + ".class"))) {
+    if (!shared) {
+      output.put(renamed + ".class", writer.toByteArray());
+    } else if (bundles.values().stream().anyMatch(bundle -> bundle.containsKey(renamed))) {
       throw new IllegalStateException(name + " has the name of another helper or engine class");
+    } else {
+      bundles
+          .computeIfAbsent(libraryOf(name), folder -> new TreeMap<>())
+          .put(renamed, writer.toByteArray());
     }
-    String directory = shared ? "META-INF/ambit/" + libraryOf(name) : "";
-    output.put(directory + renamed + ".class", writer.toByteArray());
+  }
+
+  private static byte[] bundle(Map<String, byte[]> classes) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(bytes);
+    for (String name : List.copyOf(classes.keySet())) {
+      moveAfterSupertypes(name, classes, out);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void moveAfterSupertypes(String name, Map<String, byte[]> left, DataOutput out)
+      throws IOException {
+    byte[] bytes = left.remove(name);
+    if (bytes != null) {
+      for (String supertype : new ClassFile(null, name, null, bytes).supertypes()) {
+        moveAfterSupertypes(supertype, left, out);
+      }
+      for (byte[] part : List.of(name.getBytes(StandardCharsets.UTF_8), bytes)) {
+        out.writeInt(part.length);
+        out.write(part);
+      }
+    }
   }
 
   private void checkHelperMayUse(String helper, String used) {
@@ -153,6 +191,9 @@ public final class Bundler {
 
   /** Stores without compression, which shortens start-up. */
   private void write(Path jar) throws IOException {
+    for (Map.Entry<String, Map<String, byte[]>> folder : bundles.entrySet()) {
+      output.put(Helpers.bundleOf(folder.getKey()), bundle(folder.getValue()));
+    }
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
       store(
           zip, JarFile.MANIFEST_NAME, Objects.requireNonNull(output.remove(JarFile.MANIFEST_NAME)));

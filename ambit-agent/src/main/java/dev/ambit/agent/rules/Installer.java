@@ -8,7 +8,11 @@ import dev.ambit.agent.weave.Transformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Applies every table and rule: the JDK's when it is asked to, a library's when that loads, and
@@ -16,8 +20,14 @@ import java.util.List;
  * installed or added must ask for no field.
  */
 public final class Installer implements Rewriter {
+  /** No library's prefix is shorter. */
+  private static final int KEY_LENGTH = 8;
+
   private final Instrumentation instrumentation;
-  private final Library[] libraries;
+
+  /** By how the names of their classes begin. */
+  private final Map<String, List<Library>> libraries = new HashMap<>();
+
   private final List<Form> forms;
   private final RuleFiles ruleFiles;
 
@@ -26,7 +36,15 @@ public final class Installer implements Rewriter {
 
   public Installer(Instrumentation instrumentation, List<Library> libraries, List<Form> forms) {
     this.instrumentation = instrumentation;
-    this.libraries = libraries.toArray(new Library[0]);
+    for (Library library : libraries) {
+      for (String prefix : library.packages) {
+        List<Library> found = new ArrayList<>(librariesNear(prefix));
+        if (!found.contains(library)) {
+          found.add(library);
+        }
+        this.libraries.put(prefix.substring(0, KEY_LENGTH), found);
+      }
+    }
     this.forms = forms;
     this.ruleFiles = new RuleFiles(forms);
   }
@@ -49,7 +67,7 @@ public final class Installer implements Rewriter {
     // Classes that load now can gain fields, so they go before anything can run a hook.
     load(tables);
     for (Table table : tables) {
-      for (ClassHooks hooks : table.classes()) {
+      for (ClassHooks hooks : table.loadedClasses()) {
         for (Hook hook : hooks.hooks) {
           // So that no helper is initialised from inside the JDK's locks.
           Class.forName(hook.action().owner.getName(), true, null);
@@ -58,29 +76,33 @@ public final class Installer implements Rewriter {
     }
     List<Class<?>> stale = new ArrayList<>();
     for (Class<?> type : early) {
-      if (instrumentation.isModifiableClass(type) && transformer.missed(type)) {
+      if (!type.isArray() && transformer.missed(type) && instrumentation.isModifiableClass(type)) {
         stale.add(type);
       }
     }
     retransform(stale);
     judge(tables);
-    rewriteLoaded(ruleFiles.readSystemLoaders());
+    retransform(staleFor(ruleFiles.readSystemLoaders()));
   }
 
-  /** Hooks all the classes of some of the JDK's tables before it returns. */
+  /** Hooks the classes of some tables before it returns. */
   public void install(Table... tables) {
+    install(List.of(), tables);
+  }
+
+  /** Also sends other classes through again, in the same batch, since each pauses the JVM. */
+  public void install(List<Class<?>> others, Table... tables) {
     List<Feature> features = register(tables);
     load(tables);
-    rewriteLoaded(features);
+    Set<Class<?>> stale = new LinkedHashSet<>(others);
+    stale.addAll(staleFor(features));
+    retransform(new ArrayList<>(stale));
     judge(tables);
   }
 
-  /** Hooks those of a table's classes that the program loads. Each feature should have one. */
+  /** Installs a table {@linkplain Table#whenLoaded for the classes that the program loads}. */
   public void add(Table table) {
-    for (Feature feature : table.features) {
-      feature.incidental = true;
-    }
-    rewriteLoaded(register(table));
+    install(table.whenLoaded());
   }
 
   private synchronized List<Feature> register(Table... tables) {
@@ -94,7 +116,7 @@ public final class Installer implements Rewriter {
 
   private static void load(Table... tables) {
     for (Table table : tables) {
-      for (ClassHooks hooks : table.classes()) {
+      for (ClassHooks hooks : table.loadedClasses()) {
         try {
           Class.forName(hooks.name().replace('/', '.'), false, null);
         } catch (ClassNotFoundException absent) {
@@ -107,21 +129,21 @@ public final class Installer implements Rewriter {
   private void judge(Table... tables) {
     for (Table table : tables) {
       for (Feature feature : table.features) {
-        String fault = feature.judge();
+        String fault = feature.incidental ? null : feature.judge();
         if (fault != null && feature.need == Feature.Need.REQUIRED) {
           throw new IllegalStateException("its hooks on " + feature.name + " do not fit: " + fault);
         } else if (fault != null) {
-          rewriteLoaded(List.of(feature));
+          retransform(staleFor(List.of(feature)));
         }
       }
       table.installed();
     }
   }
 
-  /** Rewrites the loaded classes that are not yet as some features would have them. */
-  private void rewriteLoaded(List<Feature> features) {
+  /** Returns the loaded classes that are not yet as some features would have them. */
+  private List<Class<?>> staleFor(List<Feature> features) {
     if (features.isEmpty()) {
-      return;
+      return List.of();
     }
     FeatureIndex index = new FeatureIndex(features);
     List<Class<?>> stale = new ArrayList<>();
@@ -131,7 +153,7 @@ public final class Installer implements Rewriter {
         stale.add(type);
       }
     }
-    retransform(stale);
+    return stale;
   }
 
   private static boolean isStale(List<Feature> features, Class<?> type) {
@@ -166,9 +188,14 @@ public final class Installer implements Rewriter {
     }
   }
 
+  private List<Library> librariesNear(String className) {
+    return libraries.getOrDefault(
+        className.substring(0, Math.min(KEY_LENGTH, className.length())), List.of());
+  }
+
   @Override
   public boolean wantsLoaded(Class<?> type, String name) {
-    for (Library library : libraries) {
+    for (Library library : librariesNear(name)) {
       if (library.has(name) && isStale(library.table(forms).features, type)) {
         return true;
       }
@@ -179,7 +206,7 @@ public final class Installer implements Rewriter {
   @Override
   public void rewrite(ClassFile file) {
     rewrite(file, installed.of(file.name));
-    for (Library library : libraries) {
+    for (Library library : librariesNear(file.name)) {
       if (library.has(file.name)) {
         rewrite(file, library.table(forms).features);
       }

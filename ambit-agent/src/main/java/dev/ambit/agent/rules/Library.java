@@ -13,7 +13,7 @@ public final class Library {
 
   private final String name;
   private final String source;
-  private final String[] packages;
+  final String[] packages;
 
   /** Made on first need, and written under this object's lock. */
   private volatile @Nullable Table table;

@@ -57,6 +57,19 @@ public abstract class Table {
     return hooks;
   }
 
+  /** Has only those of its classes hooked that the program loads. Each feature should have one. */
+  public final Table whenLoaded() {
+    for (Feature feature : features) {
+      feature.incidental = true;
+    }
+    return this;
+  }
+
+  /** Returns the hooks of the classes that installing it loads. */
+  public final List<ClassHooks> loadedClasses() {
+    return features.isEmpty() || features.get(0).incidental ? List.of() : classes();
+  }
+
   /** Called after {@link Installer#install}, when it is known which features fit. */
   protected void installed() {}
 

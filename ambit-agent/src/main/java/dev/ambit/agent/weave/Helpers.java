@@ -1,17 +1,16 @@
 package dev.ambit.agent.weave;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.Enumeration;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import org.objectweb.asm.ClassReader;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
@@ -23,84 +22,72 @@ import org.objectweb.asm.Type;
  * parameter, and a class of the JDK's that loads before its table is ready can gain no field.
  */
 public final class Helpers {
-  private static final String DIRECTORY = "META-INF/ambit/";
   private static final int CALLABLE = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC;
 
   // All are guarded by the class's lock.
-  /** The classes that are not defined yet, by folder and name. */
-  private static final Map<String, Map<String, byte[]>> UNDEFINED = new HashMap<>();
-
-  private static final Map<String, byte[]> FILES = new HashMap<>();
-  private static final Map<String, Outline> OUTLINES = new HashMap<>();
+  private static final Set<String> DEFINED = new HashSet<>();
+  private static final Map<Class<?>, byte[]> FILES = new HashMap<>();
+  private static final Map<Class<?>, Outline> OUTLINES = new HashMap<>();
 
   private Helpers() {}
 
-  /** Reads the agent's jar, and defines what every program needs. */
-  public static synchronized void start(File jar) throws IOException {
-    try (ZipFile zip = new ZipFile(jar)) {
-      for (Enumeration<? extends ZipEntry> all = zip.entries(); all.hasMoreElements(); ) {
-        ZipEntry entry = all.nextElement();
-        String path = entry.getName();
-        int name = path.indexOf(Transformer.SHARED);
-        if (path.startsWith(DIRECTORY) && name >= 0) {
-          try (InputStream in = zip.getInputStream(entry)) {
-            String folder = path.substring(DIRECTORY.length(), name);
-            UNDEFINED.putIfAbsent(folder, new HashMap<>());
-            Objects.requireNonNull(UNDEFINED.get(folder))
-                .put(
-                    path.substring(name, path.lastIndexOf('.')),
-                    in.readNBytes((int) entry.getSize()));
-          }
-        }
-      }
-    }
-    define("");
+  /**
+   * Returns where the agent's jar has a folder's helpers. They are in one file, supertypes first,
+   * each as its name and its bytes. Either part follows its length.
+   */
+  public static String bundleOf(String folder) {
+    return "META-INF/ambit/" + folder + "helpers";
   }
 
-  /** Defines the helpers of a folder such as {@code "libraries/netty/"}, unless that is done. */
+  /**
+   * Defines the helpers of a folder such as {@code "libraries/netty/"}, unless that is done. The
+   * empty name stands for those that every program needs.
+   */
   public static synchronized void define(String folder) {
-    Map<String, byte[]> classes = UNDEFINED.remove(folder);
-    if (classes != null) {
-      FILES.putAll(classes);
-      for (String name : new ArrayList<>(classes.keySet())) {
-        defineAfterSupertypes(name, classes);
+    if (!DEFINED.add(folder)) {
+      return;
+    }
+    try (InputStream file = Helpers.class.getClassLoader().getResourceAsStream(bundleOf(folder))) {
+      byte[] bundle = new byte[file == null ? 0 : file.available()];
+      if (file != null) {
+        file.readNBytes(bundle, 0, bundle.length);
       }
+      for (int at = 0; at < bundle.length; ) {
+        at += Integer.BYTES + lengthAt(bundle, at);
+        int length = lengthAt(bundle, at);
+        at += Integer.BYTES + length;
+        byte[] bytes = Arrays.copyOfRange(bundle, at - length, at);
+        FILES.put(Unsafe.getUnsafe().defineClass(null, bytes, 0, length, null, null), bytes);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private static void defineAfterSupertypes(String name, Map<String, byte[]> undefined) {
-    byte[] bytes = undefined.remove(name);
-    if (bytes != null) {
-      ClassReader reader = new ClassReader(bytes);
-      defineAfterSupertypes(reader.getSuperName(), undefined);
-      for (String supertype : reader.getInterfaces()) {
-        defineAfterSupertypes(supertype, undefined);
-      }
-      Unsafe.getUnsafe().defineClass(null, bytes, 0, bytes.length, null, null);
-    }
+  private static int lengthAt(byte[] bundle, int at) {
+    return ByteBuffer.wrap(bundle).getInt(at);
   }
 
   /** Returns the file of a helper or of a class of the engine. */
   public static synchronized ClassFile fileOf(Class<?> type) {
     String name = Transformer.nameOf(type);
-    byte[] bytes = FILES.get(name);
+    byte[] bytes = FILES.get(type);
     return bytes != null
         ? new ClassFile(null, name, null, bytes)
         : Objects.requireNonNull(ClassFile.read(type.getClassLoader(), name), name);
   }
 
   static synchronized String descriptorOf(Class<?> owner, String name, int parameters) {
-    Outline outline = OUTLINES.get(owner.getName());
+    Outline outline = OUTLINES.get(owner);
     if (outline == null) {
       outline = new Outline(fileOf(owner));
-      OUTLINES.put(owner.getName(), outline);
+      OUTLINES.put(owner, outline);
     }
     for (Outline.Member method : outline.methods) {
-      if ((method.access() & CALLABLE) == CALLABLE && method.signature().startsWith(name)) {
-        String descriptor = method.signature().substring(name.length());
-        if (descriptor.charAt(0) == '(' && Type.getArgumentCount(descriptor) == parameters) {
-          return descriptor;
-        }
+      if ((method.access() & CALLABLE) == CALLABLE
+          && method.name().equals(name)
+          && Type.getArgumentCount(method.descriptor()) == parameters) {
+        return method.descriptor();
       }
     }
     throw new IllegalArgumentException(

@@ -3,6 +3,7 @@ package dev.ambit.agent.weave;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -35,10 +36,17 @@ final class NewConstants {
     if (index != null) {
       return index;
     }
-    try {
-      new DataOutputStream(bytes.u1(ConstantPool.TEXT)).writeUTF(text);
-    } catch (IOException tooLong) {
-      throw new UncheckedIOException(tooLong);
+    byte[] encoded = text.getBytes(StandardCharsets.ISO_8859_1);
+    bytes.u1(ConstantPool.TEXT);
+    if (text.indexOf(0) < 0 && new String(encoded, StandardCharsets.UTF_8).equals(text)) {
+      bytes.u2(Bytes.atMost65535(encoded.length, "bytes in a text")).writeBytes(encoded);
+    } else {
+      try {
+        // This is slow to start, so it is kept for the texts that need it.
+        new DataOutputStream(bytes).writeUTF(text);
+      } catch (IOException tooLong) {
+        throw new UncheckedIOException(tooLong);
+      }
     }
     return note(text);
   }

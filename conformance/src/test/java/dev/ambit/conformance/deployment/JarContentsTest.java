@@ -2,6 +2,7 @@ package dev.ambit.conformance.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ambit.testing.AgentClasses;
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -10,26 +11,36 @@ import java.lang.classfile.constantpool.ClassEntry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 
 class JarContentsTest {
   private static List<ClassModel> classesOf(Path jar) throws IOException {
-    return Archives.read(jar).entrySet().stream()
-        .filter(file -> file.getKey().endsWith(".class"))
-        .map(file -> ClassFile.of().parse(file.getValue()))
-        .toList();
+    List<byte[]> classes = new ArrayList<>();
+    for (Map.Entry<String, byte[]> file : Archives.read(jar).entrySet()) {
+      if (file.getKey().endsWith(".class")) {
+        classes.add(file.getValue());
+      } else if (file.getKey().endsWith("/helpers")) {
+        classes.addAll(AgentClasses.inBundle(file.getValue()).values());
+      }
+    }
+    return classes.stream().map(ClassFile.of()::parse).toList();
   }
 
   @Test
   void theAgentJarHoldsNothingThatCouldClashWithAnApplication() throws IOException {
     assertThat(Archives.read(Jvm.agentJar()).keySet())
-        .contains("dev/ambit/agent/Premain.class", "META-INF/ambit/java/lang/AmbitHandoff.class")
+        .contains("dev/ambit/agent/Premain.class", "META-INF/ambit/helpers")
         .allMatch(
             name ->
                 name.matches(
-                    "(dev/ambit/agent/.*|META-INF/ambit/(\\w+/\\w+/)?java/lang/Ambit[^/]*)\\.class"
+                    "dev/ambit/agent/.*\\.class|META-INF/ambit/(\\w+/\\w+/)?helpers"
                         + "|dev/ambit/agent/.*\\.rules|META-INF/(MANIFEST.MF|(LICENSE|NOTICE).*|maven/dev.ambit/.*)"));
+    assertThat(classesOf(Jvm.agentJar()))
+        .map(type -> type.thisClass().asInternalName())
+        .contains("java/lang/AmbitHandoff")
+        .allMatch(name -> name.matches("dev/ambit/agent/.*|java/lang/Ambit[^/]*"));
   }
 
   @Test

@@ -65,7 +65,7 @@ class OtherJdkTest {
   void aMissingInternalMethodDoesNotFailTheFirstScope() throws IOException {
     SabotagedAgent agent = new SabotagedAgent(directory);
     agent.rename("dev/ambit/agent/ambient/InitialiserGuard", "shouldBeInitialized");
-    agent.rename("META-INF/ambit/java/lang/AmbitZones", "staticFieldBase");
+    agent.rename("java/lang/AmbitZones", "staticFieldBase");
 
     Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class).requireSuccess();
 
@@ -78,7 +78,7 @@ class OtherJdkTest {
   void aThreadWithoutTheLockFieldStopsTheJvm() throws IOException {
     // The JVM itself needs this field's name, so it is the agent that is given another.
     SabotagedAgent agent = new SabotagedAgent(directory);
-    agent.rename("META-INF/ambit/java/lang/AmbitThreadCell", "interruptLock");
+    agent.rename("java/lang/AmbitThreadCell", "interruptLock");
 
     Jvm.Result result = agent.hiding(List.of(), jvm).run(EveryFeature.class);
 
@@ -123,8 +123,7 @@ class OtherJdkTest {
             agent.hiding(List.of(), jvm).run(LateSetting.class).requireQuietSuccess().out().lines())
         .containsExactly("7 pool-1-thread-1");
 
-    agent.prepend(
-        "META-INF/ambit/java/lang/AmbitShift", "leftQueue", code -> code.aconst_null().astore(0));
+    agent.prepend("java/lang/AmbitShift", "leftQueue", code -> code.aconst_null().astore(0));
 
     requireStopped(
         agent.hiding(List.of(), jvm).run(LateSetting.class),

@@ -3,6 +3,7 @@ package dev.ambit.conformance.misfit;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.ambit.testing.AgentClasses;
 import dev.ambit.testing.Jvm;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -18,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** A copy of the agent with a {@link Saboteur} in it, or with some other fault. */
 final class SabotagedAgent {
@@ -70,22 +70,19 @@ final class SabotagedAgent {
     ClassTransform transform =
         ClassTransform.transformingMethodBodies(
             it -> it.methodName().equalsString(method), prepending);
-    edit(className, bytes -> ClassFile.of().transformClass(ClassFile.of().parse(bytes), transform));
+    AgentClasses.edit(
+        jar,
+        className,
+        bytes -> ClassFile.of().transformClass(ClassFile.of().parse(bytes), transform));
   }
 
   /** Makes a class ask the JDK for a member that is not there. */
   void rename(String className, String member) throws IOException {
     String other = "_" + member.substring(1);
-    edit(
+    AgentClasses.edit(
+        jar,
         className,
         bytes -> new String(bytes, ISO_8859_1).replace(member, other).getBytes(ISO_8859_1));
-  }
-
-  private void edit(String className, UnaryOperator<byte[]> change) throws IOException {
-    try (FileSystem files = FileSystems.newFileSystem(jar)) {
-      Path file = files.getPath(className + ".class");
-      Files.write(file, change.apply(Files.readAllBytes(file)));
-    }
   }
 
   /** Adds this agent to a JVM, where it will list its rows. */
