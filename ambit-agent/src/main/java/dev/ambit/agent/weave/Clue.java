@@ -1,5 +1,6 @@
 package dev.ambit.agent.weave;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +14,19 @@ public final class Clue {
   @SuppressWarnings("ArrayRecordComponent") // Never written or compared.
   private record Text(byte[] text, int clue, @Nullable Text next) {}
 
+  /**
+   * A text to find inside others, in a list that is never changed.
+   *
+   * @param skips for each byte, how far the search moves on when it is under the text's end
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never written or compared.
+  private record Part(byte[] text, int[] skips, int clue, @Nullable Part next) {}
+
   // All are written under the class's lock, and the count last.
   /** The whole texts, by their length. */
   private static final @Nullable Text[] WHOLE = new Text[BUCKETS];
 
-  private static @Nullable Text parameters;
+  private static @Nullable Part parameters;
 
   /** The endings, by their last letter. */
   private static final @Nullable Text[] ENDINGS = new Text[BUCKETS];
@@ -57,7 +66,13 @@ public final class Clue {
   /** Is found in a class that declares or calls a method with this type in its descriptor. */
   public static synchronized Clue inDescriptor(String className) {
     Clue clue = new Clue();
-    parameters = new Text(ConstantPool.text("L" + className + ";"), clue.index, parameters);
+    byte[] text = ConstantPool.text("L" + className + ";");
+    int[] skips = new int[256];
+    Arrays.fill(skips, text.length);
+    for (int i = 0; i < text.length - 1; i++) {
+      skips[text[i]] = text.length - 1 - i;
+    }
+    parameters = new Part(text, skips, clue.index, parameters);
     count = clue.index + 1;
     return clue;
   }
@@ -87,9 +102,9 @@ public final class Clue {
           found |= 1L << it.clue;
         }
       }
-      for (Text it = parameters; it != null && bytes[start] == '('; it = it.next) {
-        for (int at = start + 1; at + it.text.length <= end; at++) {
-          if (bytes[at] == 'L' && pool.matches(at, it.text)) {
+      for (Part it = parameters; it != null && bytes[start] == '('; it = it.next) {
+        for (int last = start + it.text.length; last < end; last += it.skips[bytes[last] & 0xff]) {
+          if (bytes[last] == ';' && pool.matches(last + 1 - it.text.length, it.text)) {
             found |= 1L << it.clue;
           }
         }

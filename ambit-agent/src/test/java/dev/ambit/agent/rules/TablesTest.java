@@ -70,7 +70,8 @@ class TablesTest {
   private static List<Table> make(Class<?> type) throws Exception {
     List<Table> made = new ArrayList<>();
     for (Method method : type.getMethods()) {
-      if (Table.class.isAssignableFrom(method.getReturnType())) {
+      if (method.getDeclaringClass() == type
+          && Table.class.isAssignableFrom(method.getReturnType())) {
         made.add((Table) method.invoke(null));
       }
     }
