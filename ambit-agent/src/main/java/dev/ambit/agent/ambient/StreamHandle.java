@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code System.out} or {@code System.err} holds in one epoch; see {@link Streams}. The hooks
- * in {@code PrintStream} pass on its calls.
+ * in {@code PrintStream} pass on its calls. Without them, it passes on the bytes that those make.
  */
 @InJavaBase
 final class StreamHandle extends PrintStream {
@@ -20,11 +20,27 @@ final class StreamHandle extends PrintStream {
   private final Delivery unrouted;
 
   StreamHandle(boolean isOut, long epoch, @Nullable PrintStream process) {
-    super(process == null ? OutputStream.nullOutputStream() : process);
+    super(OutputStream.nullOutputStream());
+    out = new Unhooked();
     this.isOut = isOut;
     this.epoch = epoch;
     this.process = process;
     this.unrouted = Delivery.direct(process);
+  }
+
+  private final class Unhooked extends OutputStream {
+    @Override
+    public void write(int b) {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      try (Delivery to = deliver()) {
+        to.target().write(bytes, offset, length);
+        to.target().flush();
+      }
+    }
   }
 
   Delivery deliver() {
