@@ -71,7 +71,7 @@ final class CallGraph {
         };
     reader.accept(chooser, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     for (MethodNode method : parsed) {
-      Code code = new Code(method);
+      Code code = new Code(type, method);
       methods.put(method.name.concat(method.desc), code);
       if (shortlist.nestedEntries.contains(method.name.concat(method.desc))) {
         nestedEntries.add(code);

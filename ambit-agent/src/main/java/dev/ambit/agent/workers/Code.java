@@ -47,8 +47,15 @@ final class Code {
   final AbstractInsnNode[] instructions;
   final List<Call> calls = new ArrayList<>();
 
-  Code(MethodNode method) {
+  /** Whether variable 0 is the object. Kotlin and Scala pass it to their lambdas as a parameter. */
+  private final boolean hasThis;
+
+  Code(String type, MethodNode method) {
     this.method = method;
+    hasThis =
+        !isStatic()
+            || (method.desc.startsWith("(L" + type + ";")
+                && (method.name.contains("$lambda") || method.name.startsWith("$anonfun")));
     instructions = method.instructions.toArray();
     for (int at = 0; at < instructions.length; at++) {
       if (instructions[at] instanceof MethodInsnNode call) {
@@ -62,7 +69,7 @@ final class Code {
   }
 
   boolean isThis(@Nullable AbstractInsnNode value) {
-    return value instanceof VarInsnNode variable && variable.var == 0 && !isStatic();
+    return value instanceof VarInsnNode variable && variable.var == 0 && hasThis;
   }
 
   /** Returns whether it hands back no object, and so is not fetching one for its caller. */

@@ -257,7 +257,7 @@ final class Exits {
         if (followVariables && mirrorsLifeCycle(variable.var)) {
           return Test.LIFE_CYCLE;
         }
-        ofThisObject &= variable.var == 0 && !code.isStatic();
+        ofThisObject &= code.isThis(variable);
         missing--;
       } else if (instruction instanceof IincInsnNode) {
         return Test.COUNTER;

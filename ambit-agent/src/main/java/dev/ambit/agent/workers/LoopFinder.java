@@ -184,8 +184,10 @@ final class LoopFinder {
     if (exits.has(Test.ITERATOR)) {
       return;
     }
-    if (works && kinds.contains(CallKind.SELECT) && (body || exits.areFlags())) {
-      add(code, shape | SERVES);
+    boolean plainlyServes = graph.entries.contains(code) || (body && exits.areFlags());
+    int serving = SERVES | (plainlyServes ? 0 : PASSING);
+    if (works && kinds.contains(CallKind.SELECT) && (body || exits.areFlags() || accepts(direct))) {
+      add(code, shape | serving);
       return;
     }
     // A service may count its rounds too, and then submit itself again.
@@ -199,11 +201,11 @@ final class LoopFinder {
     if (works
         && !counted
         && (serves(body, exits, kinds, calls, taking)
-            || (body && taking.isEmpty() && listens(code, exits, direct)))) {
+            || (body && taking.isEmpty() && listens(code, exits, direct, calls)))) {
       shape |= taking.isEmpty() || neverAsks(code, loop, taking, calls) ? SERVES : SUSPECT;
     }
     if (Shape.has(shape, SERVES)) {
-      add(code, shape | (graph.entries.contains(code) || (body && exits.areFlags()) ? 0 : PASSING));
+      add(code, shape | serving);
     } else if (!exits.has(Test.STREAM) && (works || blocks)) {
       // The take that comes before the loop is its first.
       taking.addAll(takesAmong(code.calls));
@@ -220,13 +222,20 @@ final class LoopFinder {
 
   /**
    * Returns whether a task's main loop gets its work by a call that may wait for it: it reads its
-   * object's socket, reads until a flag stops it, or asks its owner for the next job.
+   * object's socket, reads until a flag stops it, acts whenever it is woken, or asks its owner for
+   * the next job.
    */
-  private boolean listens(Code code, Exits exits, List<Call> direct) {
+  private boolean listens(Code code, Exits exits, List<Call> direct, List<Call> calls) {
+    boolean isWoken = false;
+    for (Call call : calls) {
+      isWoken |= call.kind() == CallKind.WAIT && !call.node().name.startsWith("park");
+    }
     boolean listens = false;
     for (Call call : direct) {
       MethodInsnNode node = call.node();
       boolean reads = node.name.startsWith("read");
+      boolean acts =
+          call.kind() == CallKind.OTHER && node.desc.endsWith(")V") && !node.name.equals("<init>");
       AbstractInsnNode source = code.receiverOf(call);
       boolean fetches =
           Transformer.startsWithAny(node.name, FETCHES)
@@ -236,10 +245,21 @@ final class LoopFinder {
               && !field.name.startsWith("val$");
       listens |=
           (reads && graph.hasSocket)
+              || (isWoken && acts && code.method.name.equals("run"))
               || ((reads || node.name.startsWith("access$")) && exits.areFlags())
               || (fetches && exits.has(Test.NULL));
     }
     return listens && graph.isMain(code);
+  }
+
+  /** A client may select too, but only a server waits in {@code accept}. */
+  private static boolean accepts(List<Call> calls) {
+    for (Call call : calls) {
+      if (call.kind() == CallKind.SELECT && call.node().owner.endsWith("ServerSocket")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether a loop can go round for ever without a take or a wait that would judge it. */
