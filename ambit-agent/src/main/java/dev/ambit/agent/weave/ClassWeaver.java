@@ -3,6 +3,7 @@ package dev.ambit.agent.weave;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,10 @@ public final class ClassWeaver {
 
   private final ClassFile file;
   private final List<Hook> hooks;
+
+  /** The names of the hooked methods, and the hooks' wildcards. */
+  private final Set<String> names = new HashSet<>();
+
   private @Nullable Set<String> only;
   private boolean addsField;
   final String className;
@@ -36,6 +41,15 @@ public final class ClassWeaver {
     pool = file.pool();
     version = pool.u2(6);
     constants = new NewConstants(pool);
+    for (Hook hook : hooks) {
+      names.add(stem(hook.method()));
+    }
+  }
+
+  /** Returns what comes before a descriptor. Other languages allow a bracket in a name too. */
+  private static String stem(String method) {
+    int bracket = method.indexOf('(');
+    return bracket < 0 ? method : method.substring(0, bracket);
   }
 
   /** Leaves alone every method whose name and descriptor are not among these. */
@@ -63,9 +77,10 @@ public final class ClassWeaver {
     }
     Bytes methods = new Bytes(pool.bytes.length - outline.methodsAt + 1024);
     int copied = outline.methodsAt;
+    boolean wild = names.contains(Hook.EVERY_METHOD) || names.contains(Hook.ALL_CODE);
     for (Outline.Member method : outline.methods) {
       members.putIfAbsent(method.name(), "");
-      List<Hook> own = hooksOf(method);
+      List<Hook> own = wild || names.contains(stem(method.name())) ? hooksOf(method) : List.of();
       if (!own.isEmpty()) {
         methods.copy(pool.bytes, copied, method.code());
         copied = outline.pastAttribute(method.code());

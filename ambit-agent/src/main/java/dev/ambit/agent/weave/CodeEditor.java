@@ -38,10 +38,11 @@ abstract class CodeEditor {
   private final StackMap stackMap;
   private final List<Jump> jumps = new ArrayList<>();
 
-  // Offsets in the file: the old code, and the instruction that is being visited.
+  // Offsets in the file: the old code, the instruction that is being visited, and the next.
   private final int start;
   private final int end;
   private int at;
+  private int next;
 
   /** For each old instruction, where the code that stands for it begins. */
   private final int[] moved;
@@ -83,7 +84,7 @@ abstract class CodeEditor {
   abstract void visitEnd();
 
   final void keepInstruction() {
-    mv.code.copy(pool.bytes, at, at + lengthOf(pool, start, at));
+    mv.code.copy(pool.bytes, at, next);
   }
 
   /** Returns a new variable, which is lost at the next frame. */
@@ -126,7 +127,8 @@ abstract class CodeEditor {
       catches[pool.u2(entry + 4)] |= pool.u2(entry + 6) != 0;
     }
     visitStart();
-    for (at = start; at < end; at += lengthOf(pool, start, at)) {
+    for (at = start; at < end; at = next) {
+      next = at + lengthOf(pool, start, at);
       moved[at - start] = mv.code.length();
       if (catches[at - start]) {
         visitCatch();
@@ -193,7 +195,7 @@ abstract class CodeEditor {
       mv.code.u1(mv.code.length() == from ? opcode : 0);
     } while (mv.code.length() % 4 != 0);
     int first = pastPadding(start, at);
-    int words = (at + lengthOf(pool, start, at) - first) / 4;
+    int words = (next - first) / 4;
     for (int word = 0; word < words; word++) {
       int value = pool.u4(first + 4 * word);
       // The default comes first, and from the fourth word come targets, or targets and keys.

@@ -37,7 +37,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** Edits real and unusual code, and has ASM and the JVM's verifier judge the result. */
 public class CodeEditorTest {
   private static final String ANY = "?" + Hook.ALL_CODE;
-  private static final String ODD_NAME = "n\0é\uD83D\uDE00";
+  private static final String ODD_NAME = "n(\0é\uD83D\uDE00";
 
   /** What the hooks call. */
   public static final class Helper {
@@ -125,9 +125,8 @@ public class CodeEditorTest {
             });
 
     assertOnlyHooksAreAdded(bytes);
-    ClassHooks byName =
-        withSavedAndHandlers().method(ODD_NAME).onEntry(call(Helper.class, "touch"));
-    assertThat(run(woven(bytes, byName))).isEqualTo(1003);
+    ClassHooks byName = new ClassHooks("").method(ODD_NAME).onEntry(call(Helper.class, "touch"));
+    assertThat(run(woven(woven(bytes, byName), withSavedAndHandlers()))).isEqualTo(1003);
   }
 
   @Test
