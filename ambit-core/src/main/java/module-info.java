@@ -8,6 +8,7 @@ module dev.ambit {
   exports dev.ambit;
   exports dev.ambit.engine to
       dev.ambit.coroutines,
+      dev.ambit.slf4j,
       dev.ambit.web;
   exports dev.ambit.engine.frames to
       dev.ambit.coroutines,
@@ -20,5 +21,6 @@ module dev.ambit {
       dev.ambit.web;
   exports dev.ambit.engine.variables to
       dev.ambit.coroutines,
+      dev.ambit.slf4j,
       dev.ambit.web;
 }

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * <p>In the root this is a plain {@link ThreadLocal}: values are neither captured nor undone.
  *
  * <p>Any thread may use any method. Only the reference is copied, so values should be immutable. A
- * read and a hand-off take constant time; a write copies at most a few hundred references, however
- * many values the task has.
+ * read and a hand-off take constant time; the first write after a hand-off copies at most a few
+ * hundred references, however many values the task has, and writing the same variable again
+ * allocates nothing.
  *
  * @param <T> the type of the value
  */

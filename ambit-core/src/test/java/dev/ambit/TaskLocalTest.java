@@ -2,6 +2,9 @@ package dev.ambit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +65,56 @@ class TaskLocalTest extends CoreFixture {
         });
 
     assertThat(events).containsExactly("captured", "captured", "later");
+  }
+
+  @Test
+  void writesInPlaceNeverReachWhatWasCaptured() {
+    Random random = new Random(19);
+    for (int count : new int[] {1, 5, 12, 200}) {
+      ROOT.run(() -> writeAndCapture(random, count, false));
+      new Scope().run(() -> writeAndCapture(random, count, true));
+    }
+  }
+
+  private static void writeAndCapture(Random random, int count, boolean binds) {
+    List<TaskLocal<Integer>> variables =
+        Stream.generate(TaskLocal<Integer>::new).limit(count).toList();
+    Integer[] values = new Integer[count];
+    List<Runnable> checks = new ArrayList<>();
+    for (int step = 0; step < 2_000; step++) {
+      int index = random.nextInt(count);
+      values[index] = random.nextInt(5) == 0 ? null : step;
+      variables.get(index).set(values[index]);
+      if (random.nextInt(8) == 0) {
+        Integer[] then = values.clone();
+        Runnable check =
+            () -> {
+              assertThat(variables).map(TaskLocal::get).containsExactly(then);
+              variables.forEach(variable -> variable.set(-1));
+            };
+        Scope scope = binds && random.nextBoolean() ? Scope.getCurrent() : new Scope();
+        checks.add(scope.bind(check));
+      }
+    }
+    checks.forEach(Runnable::run);
+    assertThat(variables).map(TaskLocal::get).containsExactly(values);
+    variables.forEach(TaskLocal::remove);
+  }
+
+  @Test
+  void repeatedWritesAllocateNothing() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    TaskLocal<String> other = new TaskLocal<>();
+    a.run(
+        () -> {
+          long before = threads.getCurrentThreadAllocatedBytes();
+          for (int i = 0; i < 100_000; i++) {
+            tag.set("one");
+            other.set("two");
+            tag.remove();
+          }
+          assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(100_000);
+        });
   }
 
   @Test

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What the engine needs from its surroundings, and does differently under the agent. */
 public abstract class Host {
   /** Raise this whenever a signature of the engine that other packages use changes. */
-  public static final int LINKAGE = 4;
+  public static final int LINKAGE = 5;
 
   /** Whether this is the agent's copy of the engine. */
   public static final boolean AGENT = Host.class.getModule() == Object.class.getModule();

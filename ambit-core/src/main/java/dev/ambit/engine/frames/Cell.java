@@ -45,6 +45,11 @@ public class Cell {
     return Frame.captured(frame);
   }
 
+  /** Returns the current frame, open entries included, as a point to come back to. */
+  public final @Nullable Frame checkpoint() {
+    return Frame.frozen(frame);
+  }
+
   /** Makes a frame current, and tells the listeners if that changes the scope. */
   public final void switchTo(@Nullable Frame next) {
     Frame left = frame;

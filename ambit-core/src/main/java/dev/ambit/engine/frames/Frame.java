@@ -6,8 +6,12 @@ import dev.ambit.engine.variables.Mirrors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scope and the task values that go with it. Immutable, so a hand-off moves one pointer. The root
- * is normally the null frame; it has a real one only while there is something to carry.
+ * A scope and the task values that go with it. The root is normally the null frame; it has a real
+ * one only while there is something to carry.
+ *
+ * <p>A write makes a new frame, which is a <em>draft</em>: only the task that made it can see it,
+ * so that task's next writes change it in place. Whatever shares a frame or its values freezes it
+ * first. After that it never changes, and a hand-off moves one pointer.
  */
 public class Frame {
   /** Whether there are {@link Mirrors}. Set once, before the volatile write of their listener. */
@@ -15,6 +19,9 @@ public class Frame {
 
   public final ScopeState scope;
   public final @Nullable Box[] values;
+
+  /** While this is a draft, the mark of the boxes that are its alone. */
+  public Box.@Nullable Marker draft;
 
   Frame(ScopeState scope, @Nullable Box[] values) {
     this.scope = scope;
@@ -32,9 +39,17 @@ public class Frame {
     return frame == null ? ScopeState.ROOT : frame.scope;
   }
 
+  /** Returns the same frame, which later writes will leave as it is. */
+  public static @Nullable Frame frozen(@Nullable Frame frame) {
+    if (frame != null && frame.draft != null) {
+      frame.draft = null;
+    }
+    return frame;
+  }
+
   /** Returns what a hand-off from code in the given frame captures. */
   public static @Nullable Frame captured(@Nullable Frame frame) {
-    Frame plain = frame instanceof EnteredFrame entered ? entered.plain : frame;
+    Frame plain = frozen(frame) instanceof EnteredFrame entered ? entered.plain : frame;
     return mirrored ? Mirrors.snapshot(frame, plain) : plain;
   }
 
@@ -44,7 +59,7 @@ public class Frame {
 
   /** Returns a frame like the given one, with other task values. */
   public static @Nullable Frame withValues(@Nullable Frame frame, @Nullable Box[] values) {
-    if (frame instanceof EnteredFrame entered) {
+    if (frozen(frame) instanceof EnteredFrame entered) {
       return new EnteredFrame(withValues(entered.plain, values), entered.entry);
     }
     ScopeState scope = scopeOf(frame);

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A marker has a field to itself, which counts only while the value's is null, so that the usual
  * read need not ask what it has found. One user's value replaces another with a compare-and-set,
  * and every other change takes the lock. Reads take none.
+ *
+ * <p>A task's value has no markers, and one thread at a time. There that field says which draft of
+ * a frame made the box.
  */
 public final class Box {
   private static final VarHandle VALUE =
@@ -23,7 +26,6 @@ public final class Box {
   // Not volatile, so that making a box needs no fence; threads use them through the handles.
   private @Nullable Object value;
 
-  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
   private @Nullable Marker marker;
 
   /** Stands in for a value that is absent, is being made or is kept elsewhere. */
@@ -44,6 +46,21 @@ public final class Box {
     }
   }
 
+  Box(Key key, Object value, Marker draft) {
+    this.key = key;
+    this.value = value;
+    this.marker = draft;
+  }
+
+  boolean isOf(@Nullable Marker draft) {
+    return draft != null && marker == draft;
+  }
+
+  /** Writes a box of the calling task's draft. */
+  void redraft(@Nullable Object next) {
+    value = next;
+  }
+
   /** Returns the user's value, or null if there is a marker in its place. */
   @Nullable Object value() {
     return VALUE.getAcquire(this);
@@ -60,7 +77,7 @@ public final class Box {
     return found != null ? found : standIn;
   }
 
-  /** Reads a box that is never written after it is made. */
+  /** Reads a box that no other thread writes. */
   public @Nullable Object constant() {
     return value;
   }

@@ -44,8 +44,7 @@ public final class Boxes {
 
   /** Returns a table in which the key has the given box, or none. The original is unchanged. */
   static @Nullable Box[] with(@Nullable Box[] table, Key key, @Nullable Box box) {
-    Box atHome = table[key.hash & (table.length - 1)];
-    if (box != null && table.length <= SMALLEST && (atHome == null || atHome.key == key)) {
+    if (box != null && isSmallWithRoom(table, key)) {
       // A small table may fill up, as searching all of it takes no time. Its length is a constant
       // here, so the compiler copies it in line.
       @Nullable Box[] copy =
@@ -63,6 +62,20 @@ public final class Boxes {
       return copy;
     }
     return rebuild(table, key, box);
+  }
+
+  private static boolean isSmallWithRoom(@Nullable Box[] table, Key key) {
+    Box atHome = table[key.hash & (table.length - 1)];
+    return table.length <= SMALLEST && (atHome == null || atHome.key == key);
+  }
+
+  /** Puts a box in a table that no one else can see, if that takes no search. */
+  static boolean putInPlace(@Nullable Box[] table, Box box) {
+    boolean fits = table != NONE && isSmallWithRoom(table, box.key);
+    if (fits) {
+      table[box.key.hash & (SMALLEST - 1)] = box;
+    }
+    return fits;
   }
 
   /** As {@link #with}, into a table at most half full, and without the dropped variables. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A variable with one value for each task. Inside a scope its values are part of the frame. */
 public class TaskSlot {
   /** Each thread's values in the root, where hand-offs do not capture them. */
-  private static final ThreadLocal<@Nullable Box @Nullable []> ROOT_VALUES = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Frame> ROOT_VALUES = new ThreadLocal<>();
 
   /** The one value that is part of the frame even in the root; see {@link #setCarried}. */
   private static final Key CARRIED = new Key(TaskSlot.class);
@@ -40,30 +40,63 @@ public class TaskSlot {
 
   /** Returns the calling task's value. */
   public @Nullable Object get() {
-    Frame frame = Cell.current().frame;
-    Box box = BoxTree.find(isRoot(frame) ? rootValues() : Frame.valuesOf(frame), key);
+    return in(holder(Cell.current().frame));
+  }
+
+  /**
+   * Returns the calling task's value if that task set it and nothing has captured it since, and
+   * otherwise null. A value that was new when it was set may then be changed in place.
+   */
+  public @Nullable Object unshared() {
+    Frame holder = holder(Cell.current().frame);
+    Box box = holder == null ? null : draftedIn(holder);
     return box == null ? null : box.constant();
   }
 
   /** Sets the calling task's value; null unsets it. */
   public void set(@Nullable Object value) {
     Cell cell = Cell.current();
-    if (!isRoot(cell.frame)) {
-      cell.frame = with(cell.frame, key, value);
+    Frame frame = cell.frame;
+    boolean inRoot = isRoot(frame);
+    Frame holder = holder(frame);
+    // A thread with no value left in the root must not keep a table, and with it a class loader.
+    Box drafted = holder == null || (inRoot && value == null) ? null : draftedIn(holder);
+    if (drafted != null) {
+      drafted.redraft(value);
       return;
     }
-    @Nullable Box[] values = BoxTree.with(rootValues(), key, bind(key, value));
-    if (values != Boxes.NONE) {
+    Frame next = draft(holder, value);
+    if (!inRoot) {
+      cell.frame = next;
+    } else if (next != holder) {
       anyRootValue = true;
-      ROOT_VALUES.set(values);
-    } else if (anyRootValue) {
-      ROOT_VALUES.set(null);
+      ROOT_VALUES.set(next);
     }
   }
 
-  /** Returns the value in a frame, which is not the root's. */
-  public @Nullable Object in(Frame frame) {
+  private @Nullable Box draftedIn(Frame frame) {
     Box box = BoxTree.find(frame.values, key);
+    return box != null && box.isOf(frame.draft) ? box : null;
+  }
+
+  /** Returns a draft that has a new box for the value. It may be the given frame. */
+  private @Nullable Frame draft(@Nullable Frame frame, @Nullable Object value) {
+    Box.Marker begun = frame == null ? null : frame.draft;
+    Box.Marker mark = begun != null ? begun : new Box.Marker(null);
+    Box box = value == null ? null : new Box(key, value, mark);
+    if (begun != null && box != null && Boxes.putInPlace(Frame.valuesOf(frame), box)) {
+      return frame;
+    }
+    Frame next = withBox(frame, key, box);
+    if (next != frame && next != null) {
+      next.draft = mark;
+    }
+    return next;
+  }
+
+  /** Returns the value in a frame. */
+  public @Nullable Object in(@Nullable Frame frame) {
+    Box box = BoxTree.find(Frame.valuesOf(frame), key);
     return box == null ? null : box.constant();
   }
 
@@ -95,12 +128,13 @@ public class TaskSlot {
 
   /** Returns the starting values of a scope that the calling task, in the given frame, makes. */
   public static @Nullable Box[] currentValues(@Nullable Frame frame) {
-    @Nullable Box[] values = isRoot(frame) ? visibleInRoot(frame) : Frame.valuesOf(frame);
+    @Nullable Box[] values =
+        isRoot(frame) ? visibleInRoot(frame) : Frame.valuesOf(Frame.frozen(frame));
     return Frame.mirrored ? Mirrors.start(values, frame) : values;
   }
 
   private static @Nullable Box[] visibleInRoot(@Nullable Frame frame) {
-    @Nullable Box[] values = rootValues();
+    @Nullable Box[] values = Frame.valuesOf(Frame.frozen(holder(frame)));
     Map<TaskSlot, Object> adopted = Host.INSTANCE.adoptedRootValues();
     if (!adopted.isEmpty()) {
       for (Map.Entry<TaskSlot, Object> entry : adopted.entrySet()) {
@@ -116,14 +150,21 @@ public class TaskSlot {
     return frame == null || frame.scope == ScopeState.ROOT;
   }
 
-  private static @Nullable Box[] rootValues() {
-    @Nullable Box[] values = anyRootValue ? ROOT_VALUES.get() : null;
-    return values == null ? Boxes.NONE : values;
+  /** Returns the frame that has the values of the calling task, which is in the given one. */
+  private static @Nullable Frame holder(@Nullable Frame current) {
+    if (!isRoot(current)) {
+      return current;
+    }
+    return anyRootValue ? ROOT_VALUES.get() : null;
   }
 
   static @Nullable Frame with(@Nullable Frame frame, Key key, @Nullable Object value) {
+    return withBox(frame, key, bind(key, value));
+  }
+
+  private static @Nullable Frame withBox(@Nullable Frame frame, Key key, @Nullable Box box) {
     @Nullable Box[] old = Frame.valuesOf(frame);
-    @Nullable Box[] values = BoxTree.with(old, key, bind(key, value));
+    @Nullable Box[] values = BoxTree.with(old, key, box);
     return values == old ? frame : Frame.withValues(frame, values);
   }
 

@@ -66,6 +66,31 @@ class TaskMdcAdapterTest {
   }
 
   @Test
+  void laterWritesReachNeitherAHandOffNorALogEvent() {
+    Random random = new Random(8);
+    LogbackMDCAdapter mdc = new TaskMdcAdapter();
+    Scope scope = new Scope();
+    List<Runnable> checks = new ArrayList<>();
+    scope.run(
+        () -> {
+          for (int step = 0; step < 2_000; step++) {
+            mdc.put("key" + random.nextInt(12), "v" + step);
+            mdc.remove("key" + random.nextInt(24));
+            Map<String, String> then = mdc.getCopyOfContextMap();
+            if (random.nextInt(4) == 0) {
+              Map<String, String> logged = mdc.getPropertyMap();
+              checks.add(() -> assertThat(logged).isEqualTo(then));
+            } else if (random.nextInt(4) == 0) {
+              Runnable task = () -> assertThat(mdc.getCopyOfContextMap()).isEqualTo(then);
+              checks.add(scope.bind(task));
+            }
+          }
+        });
+
+    checks.forEach(Runnable::run);
+  }
+
+  @Test
   void theInstallerHasTheMethodThatLogback12Calls() {
     assertThat(LogbackInstaller.class.getMethods())
         .anyMatch(

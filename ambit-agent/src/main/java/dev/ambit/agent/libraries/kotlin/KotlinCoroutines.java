@@ -65,7 +65,7 @@ public final class KotlinCoroutines {
   public static void suspending(Object suspended) {
     Object continuation = continuationOf(suspended);
     Object state = Attachment.valueOf(continuation);
-    Frame frame = ThreadCell.mine().frame;
+    Frame frame = ThreadCell.mine().checkpoint();
     boolean known = state == SEQUENCE || (hasSuspended(state) && frameOf(state) == frame);
     if (!known && (state != null || frame != null)) {
       attach(continuation, new Parked(frame, true));
@@ -127,12 +127,12 @@ public final class KotlinCoroutines {
     boolean stays =
         state == SEQUENCE
             || (!hasSuspended(state) && frame != null && frame.scope == Frame.scopeOf(cell.frame));
-    return stays ? cell.frame : Handoff.enter(cell, frame);
+    return stays ? cell.checkpoint() : Handoff.enter(cell, frame);
   }
 
   /** Returns what {@code Handoff.exit} needs to undo the writes of a child that starts in place. */
   public static @Nullable Object currentFrame() {
-    return ThreadCell.mine().frame;
+    return ThreadCell.mine().checkpoint();
   }
 
   public static void finished(Object continuation) {

@@ -95,7 +95,7 @@ public final class NettyPromises {
         frame = take(notes, listener, null);
       }
     }
-    return Handoff.enter(frame != null ? frame : ThreadCell.mine().frame);
+    return Handoff.enter(frame != null ? frame : ThreadCell.mine().checkpoint());
   }
 
   /** Progress does not use an entry up, so a listener that several scopes added is in the root. */
