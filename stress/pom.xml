@@ -43,7 +43,6 @@
       <groupId>dev.ambit</groupId>
       <artifactId>ambit-test-support</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

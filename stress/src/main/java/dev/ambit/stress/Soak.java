@@ -4,6 +4,7 @@ import dev.ambit.Operation;
 import dev.ambit.Scope;
 import dev.ambit.ScopeLocal;
 import dev.ambit.TaskLocal;
+import dev.ambit.testing.OverridingQueue;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Objects;
@@ -63,7 +64,7 @@ public final class Soak {
   private final ThreadPoolExecutor array =
       pool(new ArrayBlockingQueue<>(64), new ThreadPoolExecutor.AbortPolicy());
   private final ThreadPoolExecutor subclassed =
-      pool(new LinkedBlockingDeque<>(64) {}, new ThreadPoolExecutor.AbortPolicy());
+      pool(new OverridingQueue(64), new ThreadPoolExecutor.AbortPolicy());
   private final ThreadPoolExecutor deque =
       pool(new LinkedBlockingDeque<>(64), new ThreadPoolExecutor.AbortPolicy());
   private final ScheduledExecutorService scheduled = Executors.newScheduledThreadPool(1);

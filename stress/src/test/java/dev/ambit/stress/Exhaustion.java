@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ambit.Operation;
 import dev.ambit.Scope;
+import dev.ambit.testing.OverridingQueue;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,7 @@ class Exhaustion {
         new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(9)),
         new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingDeque<>(9)),
         new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedTransferQueue<>()),
+        new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new OverridingQueue(9)),
         Executors.newScheduledThreadPool(1),
         new ForkJoinPool(1));
   }

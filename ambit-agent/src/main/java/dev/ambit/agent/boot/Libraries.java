@@ -23,7 +23,12 @@ final class Libraries {
   private void ofTheJdk() {
     String concurrent = "java/util/concurrent/";
     jdk("AWT", "threads/awt.rules", "java/awt/EventQueue");
-    jdk("LinkedBlockingDeque", "pools/DequeHooks", concurrent + "LinkedBlockingDeque");
+    jdk(
+        "the queues of pools",
+        "pools/OtherQueueHooks",
+        concurrent + "LinkedBlockingDeque",
+        concurrent + "LinkedTransferQueue",
+        concurrent + "SynchronousQueue");
     jdk("SubmissionPublisher", "futures/PublisherHooks", concurrent + "SubmissionPublisher");
     jdk("the JDK's HTTP client", "io/HttpClientHooks", "jdk/internal/net/http/Multi");
     jdk("the JDK's channels", "io/AsyncChannelHooks", "sun/nio/ch/Asynchronous");
@@ -40,6 +45,7 @@ final class Libraries {
     add(
         "Jetty",
         "jetty/JettyHooks",
+        jetty + "util/BlockingArrayQueue",
         jetty + "util/thread/",
         jetty + "util/component/",
         jetty + "io/",

@@ -12,6 +12,7 @@ import dev.ambit.CoreFixture;
 import dev.ambit.Diagnostics;
 import dev.ambit.Operation;
 import dev.ambit.Registration;
+import dev.ambit.testing.OverridingQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,7 @@ class AbortCases extends CoreFixture {
         Executors.newFixedThreadPool(1),
         new ThreadPoolExecutor(1, 1, 1, DAYS, new ArrayBlockingQueue<>(20)),
         new ThreadPoolExecutor(1, 1, 1, DAYS, new LinkedTransferQueue<>()),
+        new ThreadPoolExecutor(1, 1, 1, DAYS, new OverridingQueue(20)),
         Executors.newScheduledThreadPool(1),
         new ForkJoinPool(1, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true));
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ambit.CoreFixture;
 import dev.ambit.Operation;
 import dev.ambit.Scope;
+import dev.ambit.testing.OverridingQueue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,9 @@ class LoadCases extends CoreFixture {
         new ArrayBlockingQueue<>(8),
         new LinkedBlockingDeque<>(8),
         new LinkedTransferQueue<>(),
-        new SynchronousQueue<>());
+        new SynchronousQueue<>(),
+        new SynchronousQueue<>(true),
+        new OverridingQueue(8));
   }
 
   @ParameterizedTest(name = "queue {index}")

@@ -18,6 +18,13 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TransferQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -56,7 +63,15 @@ class QueueCases extends CoreFixture {
                 Stream.of(
                     new ArrayBlockingQueue<>(capacity),
                     new LinkedBlockingQueue<>(capacity),
-                    new LinkedBlockingDeque<Runnable>(capacity)));
+                    new LinkedBlockingDeque<>(capacity),
+ new ArrayBlockingQueue<>(capacity) {},
+ new LinkedBlockingDeque<>(capacity) {},
+ new LinkedTransferQueue<Runnable>() {
+   @Override
+   public int remainingCapacity() {
+     return capacity - size();
+   }
+ }));
   }
 
   @ParameterizedTest(name = "queue {index}")
@@ -110,6 +125,52 @@ class QueueCases extends CoreFixture {
     }
   }
 
+  static Stream<BlockingQueue<Runnable>> queuesThatHandOver() {
+    return Stream.of(new SynchronousQueue<>(), new SynchronousQueue<>(true), new LinkedTransferQueue<>());
+  }
+
+  private boolean handOver(BlockingQueue<Runnable> queue, long nanos) throws InterruptedException {
+    return queue instanceof TransferQueue<Runnable> transfers
+        ? transfers.tryTransfer(task, nanos, NANOSECONDS)
+        : queue.offer(task, nanos, NANOSECONDS);
+  }
+
+  @ParameterizedTest(name = "queue {index}")
+  @MethodSource("queuesThatHandOver")
+  void aHandOverThatFailsOrGoesToAnOutsiderHoldsNothing(BlockingQueue<Runnable> queue)
+      throws Exception {
+    ThreadPoolExecutor pool = occupied(queue);
+    ExecutorService outsider = owned(Executors.newSingleThreadExecutor());
+    try (Operation giver = Operation.start("giver");
+        Scope.Entry inside = giver.scope().enter()) {
+      assertThat(List.of(handOver(queue, 0), handOver(queue, 1_000))).containsOnly(false);
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(() -> handOver(queue, Long.MAX_VALUE)).isInstanceOf(InterruptedException.class);
+      assertThat(giver.isHeld()).isFalse();
+
+      // Either side may be the one that waits.
+      for (int round = 0; round < 200; round++) {
+        Future<Runnable> taken = Scope.getRootScope().call(() -> outsider.submit(queue::take));
+        while (!handOver(queue, round % 2 == 0 ? 0 : Long.MAX_VALUE)) {
+          Thread.yield();
+        }
+        assertThat(taken.get()).isSameAs(task);
+        assertThat(giver.isHeld()).isFalse();
+      }
+
+      for (int round = 0; round < 200; round++) {
+        proceed.release();
+        while (!handOver(pool.getQueue(), round % 2 == 0 ? 0 : Long.MAX_VALUE)) {
+          Thread.yield();
+        }
+        assertThat(ranIn.take()).isSameAs(giver.scope());
+        assertThat(giver.isHeld()).isTrue();
+      }
+    } finally {
+      proceed.release();
+    }
+  }
+
   @Test
   void aQueueThatCountsSlowlyIsNotCountedEachTimeOneScopeRepeatsATask() throws Exception {
     int tasks = 2_000;
@@ -121,6 +182,11 @@ class QueueCases extends CoreFixture {
               public int size() {
                 counts.incrementAndGet();
                 return super.size();
+              }
+
+              @Override
+              public boolean offer(Runnable offered) {
+                return super.offer(offered); // An override gives the queue a ledger.
               }
             });
     Scope scope = new Scope();

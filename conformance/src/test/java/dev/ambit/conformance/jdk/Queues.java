@@ -36,6 +36,7 @@ final class Queues {
     queues.put(
         "PriorityBlockingQueue",
         () -> new PriorityBlockingQueue<>(11, Comparator.comparingInt(System::identityHashCode)));
+    queues.put("a subclass that overrides nothing", () -> new LinkedBlockingQueue<>() {});
     queues.put("a subclass", Inspecting::new);
     queues.put("a last-in first-out subclass", Stack::new);
     queues.put("a delegating queue", Delegating::new);

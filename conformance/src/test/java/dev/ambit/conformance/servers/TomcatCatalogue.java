@@ -11,6 +11,7 @@ import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.jdk.HttpClientCatalogue;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.Servlet;
+import dev.ambit.testing.OverridingQueue;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -43,7 +44,7 @@ public final class TomcatCatalogue implements OlderServers {
     PoolScenarios.addTo(
         scenarios,
         "pool with another queue",
-        stage -> pool(stage, new LinkedBlockingDeque<>(8) {}));
+        stage -> pool(stage, new OverridingQueue(8)));
     scenarios.add(
         "a task that starts a worker",
         stage ->

@@ -68,7 +68,7 @@ class TaskMdcAdapterTest {
   @Test
   void laterWritesReachNeitherAHandOffNorALogEvent() {
     Random random = new Random(8);
-    LogbackMDCAdapter mdc = new TaskMdcAdapter();
+    TaskMdcAdapter mdc = new TaskMdcAdapter();
     Scope scope = new Scope();
     List<Runnable> checks = new ArrayList<>();
     scope.run(

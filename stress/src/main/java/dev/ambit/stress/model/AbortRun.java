@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.ambit.Operation;
 import dev.ambit.Scope;
+import dev.ambit.testing.OverridingQueue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -40,6 +41,7 @@ public final class AbortRun {
           Executors.newFixedThreadPool(2),
           new ThreadPoolExecutor(1, 1, 1, SECONDS, new ArrayBlockingQueue<>(1_000)),
           new ThreadPoolExecutor(1, 1, 1, SECONDS, new LinkedTransferQueue<>()),
+        new ThreadPoolExecutor(1, 1, 1, SECONDS, new OverridingQueue(Integer.MAX_VALUE)),
           Executors.newCachedThreadPool(),
           Executors.newScheduledThreadPool(1),
           new ForkJoinPool(2));

@@ -1,6 +1,7 @@
 package dev.ambit.stress.races;
 
 import dev.ambit.Scope;
+import dev.ambit.testing.OverridingQueue;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,10 +36,8 @@ public final class LedgerRaces {
             runs.add(Scope.getCurrent().equals(A) ? "A" : Scope.getCurrent().equals(B) ? "B" : "R");
     final ThreadPoolExecutor executor;
 
-    /** A subclass of the queue, so that it gets a ledger. */
-    @SuppressWarnings("serial")
     Pool(int capacity) {
-      BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>(capacity) {};
+      BlockingQueue<Runnable> queue = new OverridingQueue(capacity);
       executor =
           new ThreadPoolExecutor(
               0, 1, 0, TimeUnit.SECONDS, queue, this::keep, new ThreadPoolExecutor.DiscardPolicy());

@@ -1,5 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
@@ -18,6 +19,11 @@ public final class FutureTasks {
       Attachment.on("java.util.concurrent.CompletableFuture");
 
   private FutureTasks() {}
+
+  /** Returns the token for a task that the calling code is about to queue. */
+  static @Nullable Object issue(Object task) {
+    return issue(task, ThreadCell.mine().capture());
+  }
 
   /** Returns the token for a task that is about to be queued in a frame. */
   public static @Nullable Object issue(Object task, @Nullable Frame frame) {

@@ -8,9 +8,6 @@ import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -19,71 +16,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A pool and its queue see the user's own task, which may be queued many times at once, so each
  * submission's token travels beside it: on the worker for a worker's first task, in the node of a
- * {@linkplain NodeTokens linked queue}, beside an {@linkplain ArrayQueues array queue}, on a
- * {@linkplain Timers scheduled task}, and for any other queue in a {@link Ledger}.
+ * {@linkplain NodeTokens linked queue}, beside an {@linkplain ArrayQueues array queue}, in a {@link
+ * Parcel} where no one can see it, on a {@linkplain Timers scheduled task}, and for any other queue
+ * in a {@link Ledger}.
  */
 @InJavaBase
 public final class Pools {
-  // Written at start-up, before there are other threads.
-  private static boolean linkedQueuesHooked;
-  private static boolean arrayQueuesHooked;
-
   /** Attached to one of the JDK's queues that a pool uses through a {@link Ledger}. */
   public static final Object HAS_LEDGER = new Object();
 
   private Pools() {}
 
-  /** Says which of the usual queues can carry tokens. */
-  public static void queuesHooked(boolean linked, boolean array) {
-    linkedQueuesHooked = linked;
-    arrayQueuesHooked = array;
-  }
-
-  /** For a pool's linked queue that adds each task as it is offered, and returns it as it is. */
-  public static void constructedLinked(LinkedBlockingQueue<?> queue) {
-    if (linkedQueuesHooked) {
-      LinkedQueues.carryTokens(queue);
-    }
-  }
-
-  public static void constructed(Object queue) {
-    if (queue.getClass() == LinkedBlockingQueue.class) {
-      constructedLinked((LinkedBlockingQueue<?>) queue);
-    } else if (queue.getClass() == ArrayBlockingQueue.class && arrayQueuesHooked) {
-      ArrayQueues.carryTokens(queue);
-    } else {
-      LinkedDeques.carryTokensIfPlain(queue);
-    }
-    mark(queue);
-  }
-
-  /** Takes a queue from the rules for queues in general, which look at its attachment. */
-  public static void mark(Object queue) {
-    Attachment place = Attachment.of(queue);
-    boolean carries = carriesTokens(queue);
-    if (!(carries && place.offset() >= 0) && !Timers.isScheduledQueue(queue) && isJdks(queue)) {
-      place.take(queue);
-      place.setIfAbsent(queue, carries ? true : HAS_LEDGER);
-    }
-  }
-
-  private static boolean isJdks(Object queue) {
-    Class<?> type = queue.getClass();
-    while (type.getClassLoader() != null && type.getSuperclass() != null) {
-      type = type.getSuperclass();
-    }
-    return BlockingQueue.class.isAssignableFrom(type);
-  }
-
-  private static boolean carriesTokens(Object queue) {
-    return LinkedQueues.carriesTokens(queue)
-        || ArrayQueues.carriesTokens(queue)
-        || LinkedDeques.carriesTokens(queue);
-  }
-
   /** Returns a queue's ledger, or null if its tasks carry their own tokens. */
   static @Nullable Ledger ledgerOf(Collection<?> queue) {
-    return carriesTokens(queue) || Timers.isScheduledQueue(queue) ? null : Ledger.of(queue);
+    return WorkQueues.needsLedger(queue) ? Ledger.of(queue) : null;
   }
 
   private static @Nullable Ledger usedLedgerOf(Collection<?> queue) {
@@ -92,9 +38,16 @@ public final class Pools {
 
   /** Returns what {@link #offered} or {@link #offerFailed} needs. */
   public static @Nullable Object offering(Collection<?> queue, Object task) {
-    if (carriesTokens(queue)) {
+    Object mark = WorkQueues.markOf(queue);
+    if (WorkQueues.isCarrying(mark)) {
       return null;
     }
+    return mark == WorkQueues.TAKES_PARCELS
+        ? Parcel.of(task, FutureTasks.issue(task))
+        : inLedger(queue, task);
+  }
+
+  private static Ledger.@Nullable Entry inLedger(Collection<?> queue, Object task) {
     ThreadCell cell = ThreadCell.mine();
     Frame frame = cell.capture();
     Ledger ledger = frame == null ? usedLedgerOf(queue) : ledgerOf(queue);
@@ -124,6 +77,7 @@ public final class Pools {
       ThreadCell.mine().offering = null;
       entry.settle(accepted);
     }
+    Parcel.offered(offer, accepted);
     return null;
   }
 

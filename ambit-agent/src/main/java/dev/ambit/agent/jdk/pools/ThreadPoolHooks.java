@@ -1,6 +1,7 @@
 package dev.ambit.agent.jdk.pools;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Operand.ATTACHED;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
@@ -14,6 +15,8 @@ import dev.ambit.agent.rules.Feature;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
 import dev.ambit.agent.weave.Operand;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** {@code ThreadPoolExecutor}, its two usual queues and its futures. */
 public final class ThreadPoolHooks extends Table {
@@ -26,7 +29,7 @@ public final class ThreadPoolHooks extends Table {
   public ThreadPoolHooks() {
     required("ThreadPoolExecutor");
     ClassHooks pool =
-        in(POOL).method("<init>").onReturn(call(Pools.class, "constructed", field("workQueue")));
+        in(POOL).method("<init>").onReturn(call(WorkQueues.class, "adopt", field("workQueue")));
     PoolSites.offers(pool.method("execute"), "Queue.offer");
     PoolSites.removalsAndWorkers(pool);
     in(POOL + "$Worker").withAttachment();
@@ -45,13 +48,12 @@ public final class ThreadPoolHooks extends Table {
     linkedQueue = shortcut("LinkedBlockingQueue");
     in(NODE).withAttachment();
     in("java/util/concurrent/LinkedBlockingQueue")
-        .withAttachment()
         .method("enqueue")
         .onEntry(
             call(
                 LinkedQueues.class,
                 "enqueued",
-                THIS,
+                ATTACHED,
                 argument(0),
                 argument(0).field(NODE, "item", "Ljava/lang/Object;")))
         .method("dequeue", "unlink", "clear", "drainTo(Ljava/util/Collection;I")
@@ -63,7 +65,12 @@ public final class ThreadPoolHooks extends Table {
 
   @Override
   protected void installed() {
-    Pools.queuesHooked(linkedQueue.fits(), arrayQueue.fits());
+    if (linkedQueue.fits()) {
+      WorkQueues.hooked(LinkedBlockingQueue.class);
+    }
+    if (arrayQueue.fits()) {
+      WorkQueues.hooked(ArrayBlockingQueue.class);
+    }
   }
 
   private void arrayQueue() {
@@ -71,21 +78,21 @@ public final class ThreadPoolHooks extends Table {
     Operand tail = field("putIndex");
     Operand count = field("count");
     in("java/util/concurrent/ArrayBlockingQueue")
-        .withAttachment()
         .method("enqueue")
-        .onEntry(call(ArrayQueues.class, "enqueued", THIS, field("items"), tail, argument(0)))
+        .onEntry(
+            call(ArrayQueues.class, "enqueued", THIS, ATTACHED, field("items"), tail, argument(0)))
         .method("dequeue")
-        .onEntry(call(ArrayQueues.class, "dequeued", THIS, head))
+        .onEntry(call(ArrayQueues.class, "dequeued", ATTACHED, head))
         .method("clear")
-        .beforeCall(".circularClear", call(ArrayQueues.class, "cleared", THIS, head, count))
+        .beforeCall(".circularClear", call(ArrayQueues.class, "cleared", ATTACHED, head, count))
         .method("drainTo(Ljava/util/Collection;I")
         .beforeWrite(
-            ".count", call(ArrayQueues.class, "drained", THIS, head, count, callArgument(0)))
+            ".count", call(ArrayQueues.class, "drained", ATTACHED, head, count, callArgument(0)))
         .method("removeAt")
-        .onEntry(call(ArrayQueues.class, "removing", THIS, argument(0), head, tail))
+        .onEntry(call(ArrayQueues.class, "removing", ATTACHED, argument(0), head, tail))
         .method("bulkRemoveModified")
         .afterCall(".nBits", call(Tokens.class, "remember", RESULT).into(SAVED))
         .beforeWrite(
-            ".count", call(ArrayQueues.class, "removedMany", THIS, SAVED, argument(1), tail));
+            ".count", call(ArrayQueues.class, "removedMany", ATTACHED, SAVED, argument(1), tail));
   }
 }

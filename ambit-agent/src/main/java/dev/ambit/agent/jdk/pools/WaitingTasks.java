@@ -58,7 +58,8 @@ public final class WaitingTasks extends PoolWorkers.Waiting {
   }
 
   private static void read(@Nullable Object[] tasks, BiConsumer<Object, Object> reader) {
-    for (Object task : tasks) {
+    for (Object element : tasks) {
+      Object task = Parcel.taskIn(element);
       Object token = null;
       if (task instanceof FutureTask) {
         token = FutureTasks.TICKET.get(task);

@@ -5,15 +5,18 @@ import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
+import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.jdk.pools.Parcel;
 import dev.ambit.agent.jdk.pools.PoolSites;
 import dev.ambit.agent.jdk.pools.Pools;
 import dev.ambit.agent.jdk.pools.Shift;
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
+import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.Operand;
 import java.util.List;
 
@@ -37,27 +40,36 @@ public final class JettyHooks extends Table {
   }
 
   private void pool() {
+    Action pack = call(Parcel.class, "orElse", SAVED, callArgument(0)).into(callArgument(0));
+    Action open = call(Parcel.class, "open", RESULT).into(RESULT);
+    in(JETTY + "util/BlockingArrayQueue").withAttachment();
     ClassHooks pool =
         in(POOL)
-            .method("<init>")
-            .onReturn(call(Pools.class, "constructed", field("_jobs")))
+            .method("<init>(IIIILjava/util/concurrent/BlockingQueue;Ljava/lang/ThreadGroup;L")
+            .onEntry(call(Tokens.class, "remember", argument(4)).into(SAVED))
+            .onReturn(call(JettyQueues.class, "adopted", THIS, SAVED, field("_jobs")))
             .method("doStop")
+            .afterCall("Queue.poll", open)
             .afterCall("Queue.poll", call(Pools.class, "polled", RECEIVER, RESULT))
             .shared("startThread")
             .method("?execute")
             .beforeCall(
                 "Queue.put", call(Pools.class, "offering", RECEIVER, callArgument(0)).into(SAVED))
+            .beforeCall("Queue.put", pack)
             .afterCall("Queue.put", call(Pools.class, "rejectionHandled", SAVED))
             .onThrow(call(Pools.class, "offerFailed", SAVED));
     PoolSites.offers(pool.method("execute"), "Queue.offer");
+    pool.beforeCall("Queue.offer", pack);
 
     Operand jobs = field("this$0").field(POOL, "_jobs", "Ljava/util/concurrent/BlockingQueue;");
     in(POOL + "$Runner")
         .method("run")
         .onEntry(call(Shift.class, "begin", jobs, THIS).into(SAVED))
         .beforeCall(".idleJobPoll", call(Shift.class, "taking", SAVED))
+        .afterCall(".idleJobPoll", open)
         .afterCall(".idleJobPoll", call(Shift.class, "took", SAVED, RESULT))
         .beforeCall("Queue.poll", call(Shift.class, "taking", SAVED))
+        .afterCall("Queue.poll", open)
         .afterCall("Queue.poll", call(Shift.class, "took", SAVED, RESULT))
         .beforeCall(".doRunJob", call(Shift.class, "enterTask", SAVED))
         .afterCall(".doRunJob", call(Shift.class, "leaveTask", SAVED))

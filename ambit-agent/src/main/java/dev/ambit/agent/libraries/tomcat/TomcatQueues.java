@@ -1,8 +1,7 @@
 package dev.ambit.agent.libraries.tomcat;
 
-import dev.ambit.agent.jdk.pools.Pools;
+import dev.ambit.agent.jdk.pools.WorkQueues;
 import dev.ambit.agent.weave.InJavaBase;
-import java.util.concurrent.LinkedBlockingQueue;
 
 /** The queue of Tomcat's pool. */
 @InJavaBase
@@ -11,12 +10,10 @@ public final class TomcatQueues {
 
   /** Tomcat's own queue may refuse a task, but never changes one, so its nodes can carry tokens. */
   public static void adopted(Object queue) {
-    if (queue instanceof LinkedBlockingQueue<?> linked
-        && queue.getClass().getName().equals("org.apache.tomcat.util.threads.TaskQueue")) {
-      Pools.constructedLinked(linked);
-      Pools.mark(queue);
+    if (queue.getClass().getName().equals("org.apache.tomcat.util.threads.TaskQueue")) {
+      WorkQueues.adopt(queue, true);
     } else {
-      Pools.constructed(queue);
+      WorkQueues.adopt(queue);
     }
   }
 }

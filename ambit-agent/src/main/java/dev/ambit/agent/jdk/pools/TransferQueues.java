@@ -1,0 +1,69 @@
+package dev.ambit.agent.jdk.pools;
+
+import dev.ambit.agent.weave.InJavaBase;
+import java.util.concurrent.LinkedTransferQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens of {@code LinkedTransferQueue}. A task that has to wait has its token in its node. One
+ * that goes straight to a waiting taker goes as a {@link Parcel}, since no one else can see what is
+ * in a taker's node. Only the queue's hooks touch this class.
+ */
+@InJavaBase
+public final class TransferQueues {
+  private static final NodeTokens TOKENS = NodeTokens.on(nodeClass());
+
+  static {
+    WorkQueues.hooked(LinkedTransferQueue.class);
+  }
+
+  private TransferQueues() {}
+
+  private static String nodeClass() {
+    boolean dual =
+        Class.forName(Object.class.getModule(), "java.util.concurrent.LinkedTransferQueue$DualNode")
+            != null;
+    return dual ? "LinkedTransferQueue$DualNode" : "LinkedTransferQueue$Node";
+  }
+
+  /** Initialises this class, before any pool can have the queue. */
+  public static void constructed() {}
+
+  /**
+   * Returns a parcel for the task, if it needs one. A {@code SynchronousQueue} may give its own.
+   */
+  public static @Nullable Object transferring(@Nullable Object queuesMark, @Nullable Object task) {
+    Object packed = Parcel.pack(queuesMark, task);
+    return packed == task ? null : packed;
+  }
+
+  public static void nodeMade(Object node, @Nullable Object packed) {
+    if (packed instanceof Parcel parcel) {
+      TOKENS.place().set(node, parcel.token);
+      parcel.inNode = true;
+    }
+  }
+
+  /** Every way out of a node, by a taker, a removal or a giver that gives up, is this exchange. */
+  public static void exchanged(Object node, @Nullable Object expected, @Nullable Object found) {
+    swapped(node, expected == found);
+  }
+
+  public static void swapped(Object node, boolean succeeded) {
+    if (succeeded) {
+      TOKENS.left(node);
+    }
+  }
+
+  /**
+   * Takes what a transfer was given, and what it returns: a giver gets null if it found a taker.
+   */
+  public static @Nullable Object transferred(
+      @Nullable Object given, @Nullable Object packed, @Nullable Object result) {
+    if (given == null) {
+      return Parcel.open(result);
+    }
+    Parcel.offered(packed, result == null);
+    return result;
+  }
+}
