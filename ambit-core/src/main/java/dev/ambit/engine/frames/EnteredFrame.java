@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * generator, and vanish when a task that forgot to close it ends. Hand-offs capture {@link #plain},
  * so other tasks can neither close the entry nor keep the scope that it returns to.
  */
-public final class EnteredFrame extends Frame {
+public final class EnteredFrame extends TaskFrame {
   /** The entry of {@code run} and {@code bind}, which no one can close. */
   private static final Object CHOSEN = new Object();
 

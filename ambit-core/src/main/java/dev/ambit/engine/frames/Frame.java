@@ -13,15 +13,12 @@ import org.jspecify.annotations.Nullable;
  * so that task's next writes change it in place. Whatever shares a frame or its values freezes it
  * first. After that it never changes, and a hand-off moves one pointer.
  */
-public class Frame {
+public abstract class Frame {
   /** Whether there are {@link Mirrors}. Set once, before the volatile write of their listener. */
   public static boolean mirrored;
 
   public final ScopeState scope;
   public final @Nullable Box[] values;
-
-  /** While this is a draft, the mark of the boxes that are its alone. */
-  public Box.@Nullable Marker draft;
 
   Frame(ScopeState scope, @Nullable Box[] values) {
     this.scope = scope;
@@ -41,8 +38,8 @@ public class Frame {
 
   /** Returns the same frame, which later writes will leave as it is. */
   public static @Nullable Frame frozen(@Nullable Frame frame) {
-    if (frame != null && frame.draft != null) {
-      frame.draft = null;
+    if (frame instanceof TaskFrame written && written.draft != null) {
+      written.draft = null;
     }
     return frame;
   }
@@ -58,11 +55,11 @@ public class Frame {
   }
 
   /** Returns a frame like the given one, with other task values. */
-  public static @Nullable Frame withValues(@Nullable Frame frame, @Nullable Box[] values) {
+  public static @Nullable TaskFrame withValues(@Nullable Frame frame, @Nullable Box[] values) {
     if (frozen(frame) instanceof EnteredFrame entered) {
       return new EnteredFrame(withValues(entered.plain, values), entered.entry);
     }
     ScopeState scope = scopeOf(frame);
-    return scope == ScopeState.ROOT && values == Boxes.NONE ? null : new Frame(scope, values);
+    return scope == ScopeState.ROOT && values == Boxes.NONE ? null : new TaskFrame(scope, values);
   }
 }

@@ -4,6 +4,7 @@ import dev.ambit.engine.Host;
 import dev.ambit.engine.frames.Cell;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.ScopeState;
+import dev.ambit.engine.frames.TaskFrame;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -76,20 +77,20 @@ public class TaskSlot {
 
   private @Nullable Box draftedIn(Frame frame) {
     Box box = BoxTree.find(frame.values, key);
-    return box != null && box.isOf(frame.draft) ? box : null;
+    return box != null && box.isOf(TaskFrame.draftOf(frame)) ? box : null;
   }
 
   /** Returns a draft that has a new box for the value. It may be the given frame. */
   private @Nullable Frame draft(@Nullable Frame frame, @Nullable Object value) {
-    Box.Marker begun = frame == null ? null : frame.draft;
+    Box.Marker begun = TaskFrame.draftOf(frame);
     Box.Marker mark = begun != null ? begun : new Box.Marker(null);
     Box box = value == null ? null : new Box(key, value, mark);
     if (begun != null && box != null && Boxes.putInPlace(Frame.valuesOf(frame), box)) {
       return frame;
     }
     Frame next = withBox(frame, key, box);
-    if (next != frame && next != null) {
-      next.draft = mark;
+    if (next != frame && next instanceof TaskFrame written) {
+      written.draft = mark;
     }
     return next;
   }

@@ -1,7 +1,9 @@
 package dev.ambit.conformance.agent;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ambit.CoreFixture;
 import dev.ambit.Operation;
@@ -14,18 +16,16 @@ import java.util.Random;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.TransferQueue;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TransferQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,14 +64,14 @@ class QueueCases extends CoreFixture {
                     new ArrayBlockingQueue<>(capacity),
                     new LinkedBlockingQueue<>(capacity),
                     new LinkedBlockingDeque<>(capacity),
- new ArrayBlockingQueue<>(capacity) {},
- new LinkedBlockingDeque<>(capacity) {},
- new LinkedTransferQueue<Runnable>() {
-   @Override
-   public int remainingCapacity() {
-     return capacity - size();
-   }
- }));
+                    new ArrayBlockingQueue<>(capacity) {},
+                    new LinkedBlockingDeque<>(capacity) {},
+                    new LinkedTransferQueue<Runnable>() {
+                      @Override
+                      public int remainingCapacity() {
+                        return capacity - size();
+                      }
+                    }));
   }
 
   @ParameterizedTest(name = "queue {index}")
@@ -126,7 +126,8 @@ class QueueCases extends CoreFixture {
   }
 
   static Stream<BlockingQueue<Runnable>> queuesThatHandOver() {
-    return Stream.of(new SynchronousQueue<>(), new SynchronousQueue<>(true), new LinkedTransferQueue<>());
+    return Stream.of(
+        new SynchronousQueue<>(), new SynchronousQueue<>(true), new LinkedTransferQueue<>());
   }
 
   private boolean handOver(BlockingQueue<Runnable> queue, long nanos) throws InterruptedException {
@@ -145,7 +146,8 @@ class QueueCases extends CoreFixture {
         Scope.Entry inside = giver.scope().enter()) {
       assertThat(List.of(handOver(queue, 0), handOver(queue, 1_000))).containsOnly(false);
       Thread.currentThread().interrupt();
-      assertThatThrownBy(() -> handOver(queue, Long.MAX_VALUE)).isInstanceOf(InterruptedException.class);
+      assertThatThrownBy(() -> handOver(queue, Long.MAX_VALUE))
+          .isInstanceOf(InterruptedException.class);
       assertThat(giver.isHeld()).isFalse();
 
       // Either side may be the one that waits.

@@ -9,9 +9,9 @@ import dev.ambit.conformance.harness.Scenario;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.conformance.jdk.HttpClientCatalogue;
+import dev.ambit.testing.OverridingQueue;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.Servlet;
-import dev.ambit.testing.OverridingQueue;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -42,9 +41,7 @@ public final class TomcatCatalogue implements OlderServers {
     PoolScenarios.addTo(
         scenarios, "pool with an array queue", stage -> pool(stage, new ArrayBlockingQueue<>(8)));
     PoolScenarios.addTo(
-        scenarios,
-        "pool with another queue",
-        stage -> pool(stage, new OverridingQueue(8)));
+        scenarios, "pool with another queue", stage -> pool(stage, new OverridingQueue(8)));
     scenarios.add(
         "a task that starts a worker",
         stage ->

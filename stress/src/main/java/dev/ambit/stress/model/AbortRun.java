@@ -41,7 +41,7 @@ public final class AbortRun {
           Executors.newFixedThreadPool(2),
           new ThreadPoolExecutor(1, 1, 1, SECONDS, new ArrayBlockingQueue<>(1_000)),
           new ThreadPoolExecutor(1, 1, 1, SECONDS, new LinkedTransferQueue<>()),
-        new ThreadPoolExecutor(1, 1, 1, SECONDS, new OverridingQueue(Integer.MAX_VALUE)),
+          new ThreadPoolExecutor(1, 1, 1, SECONDS, new OverridingQueue(Integer.MAX_VALUE)),
           Executors.newCachedThreadPool(),
           Executors.newScheduledThreadPool(1),
           new ForkJoinPool(2));

@@ -58,8 +58,9 @@ public final class OtherQueueHooks extends Table {
         .method("<init>")
         .onReturn(call(WorkQueues.class, "synchronousQueueHooked"))
         .method("put", "offer")
-        .onEntry(call(Parcel.class, "pack", ATTACHED, argument(0)).into(argument(0)))
-        .onThrow(call(Parcel.class, "refused", argument(0)))
+        .onEntry(call(Parcel.class, "pack", ATTACHED, argument(0)).into(SAVED))
+        .onEntry(call(Parcel.class, "orElse", SAVED, argument(0)).into(argument(0)))
+        .onThrow(call(Parcel.class, "refused", SAVED))
         .method("offer")
         .onReturn(call(Parcel.class, "offered", argument(0), RESULT))
         .method("take", "poll")
@@ -81,7 +82,7 @@ public final class OtherQueueHooks extends Table {
         .method("<init>")
         .onReturn(call(TransferQueues.class, "constructed"))
         .method("xfer")
-        .onEntry(call(TransferQueues.class, "transferring", ATTACHED, argument(0)).into(SAVED))
+        .onEntry(call(Parcel.class, "pack", ATTACHED, argument(0)).into(SAVED))
         .afterCall("Node.<init>", call(TransferQueues.class, "nodeMade", RESULT, SAVED))
         .beforeCall(
             dual ? "Node.cmpExItem" : "Node.tryMatch",

@@ -21,12 +21,12 @@ public final class Parcel implements Runnable {
     this.token = token;
   }
 
-  /** Returns a parcel, or the task itself if it has no token. */
+  /** Returns a parcel, or null if the task has no token. */
   static @Nullable Object of(@Nullable Object task, @Nullable Object token) {
-    return task == null || token == null ? task : new Parcel(task, token);
+    return task == null || token == null ? null : new Parcel(task, token);
   }
 
-  /** Packs a task that is entering one of the JDK's queues, if that carries tokens. */
+  /** Returns a parcel for a task that is entering one of the JDK's queues, if it needs one. */
   public static @Nullable Object pack(@Nullable Object queuesMark, @Nullable Object task) {
     return of(task, WorkQueues.tokenFor(queuesMark, task));
   }

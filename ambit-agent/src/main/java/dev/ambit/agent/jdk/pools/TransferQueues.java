@@ -29,14 +29,6 @@ public final class TransferQueues {
   /** Initialises this class, before any pool can have the queue. */
   public static void constructed() {}
 
-  /**
-   * Returns a parcel for the task, if it needs one. A {@code SynchronousQueue} may give its own.
-   */
-  public static @Nullable Object transferring(@Nullable Object queuesMark, @Nullable Object task) {
-    Object packed = Parcel.pack(queuesMark, task);
-    return packed == task ? null : packed;
-  }
-
   public static void nodeMade(Object node, @Nullable Object packed) {
     if (packed instanceof Parcel parcel) {
       TOKENS.place().set(node, parcel.token);
