@@ -10,7 +10,6 @@ import dev.ambit.engine.support.Chain;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +61,7 @@ final class Ledger {
   private volatile boolean used;
 
   // Guarded by the lock, as are the entries.
-  private final Map<Submissions.Task, Submissions> byTask = new HashMap<>();
+  private final Map<Object, Submissions> byTask = new IdentityHashMap<>(4);
   private long clock;
   private long claims;
 
@@ -76,6 +75,10 @@ final class Ledger {
     long acceptedAt;
     long missingSince;
 
+    // Its neighbours among the submissions of the same task.
+    @Nullable Entry previous;
+    @Nullable Entry next;
+
     private final Submissions siblings;
 
     private Entry(Submissions siblings, @Nullable Object token) {
@@ -84,7 +87,7 @@ final class Ledger {
     }
 
     boolean isFor(Object task) {
-      return siblings.task.object() == task;
+      return siblings.task == task;
     }
 
     boolean isIn(Collection<?> tasks) {
@@ -196,7 +199,7 @@ final class Ledger {
     lock.lock();
     try {
       while (true) {
-        Submissions entries = byTask.get(new Submissions.Task(task));
+        Submissions entries = byTask.get(task);
         if (entries == null) {
           return null;
         }
@@ -242,7 +245,7 @@ final class Ledger {
     Entry oldest;
     lock.lock();
     try {
-      Submissions entries = byTask.get(new Submissions.Task(task));
+      Submissions entries = byTask.get(task);
       oldest = entries == null ? null : entries.oldestAccepted();
       if (oldest != null) {
         remove(oldest);
@@ -289,7 +292,7 @@ final class Ledger {
     try {
       long inTransit = takersOtherThan(caller) + claims - claimsBefore;
       for (Submissions entries : byTask.values()) {
-        entries.judge(present.getOrDefault(entries.task.object(), 0), asOf, inTransit, stale);
+        entries.judge(present.getOrDefault(entries.task, 0), asOf, inTransit, stale);
       }
       stale.forEach(this::remove);
     } finally {
@@ -337,14 +340,13 @@ final class Ledger {
   }
 
   private Entry add(Object task, @Nullable Object token) {
-    Submissions.Task key = new Submissions.Task(task);
-    Submissions known = byTask.get(key);
-    Submissions entries = known != null ? known : new Submissions(key);
+    Submissions known = byTask.get(task);
+    Submissions entries = known != null ? known : new Submissions(task);
     Entry entry = new Entry(entries, token);
     entries.add(entry);
     if (known == null) {
       // Last, so that running out of memory cannot leave a task with no entries.
-      byTask.put(key, entries);
+      byTask.put(task, entries);
     }
     return entry;
   }

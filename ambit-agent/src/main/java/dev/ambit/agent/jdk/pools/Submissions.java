@@ -5,7 +5,6 @@ import dev.ambit.agent.jdk.pools.Ledger.State;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Ticket;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,34 +15,28 @@ import org.jspecify.annotations.Nullable;
 final class Submissions {
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  final Task task;
+  final Object task;
 
-  private final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
+  private @Nullable Entry oldest;
+  private @Nullable Entry newest;
 
   /** Whether two entries have ever been of different frames. */
   private boolean mixed;
 
-  /** A task as a key, by identity. */
-  record Task(Object object) {
-    @Override
-    public int hashCode() {
-      return System.identityHashCode(object);
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Task that && that.object == object;
-    }
-  }
-
-  Submissions(Task task) {
+  Submissions(Object task) {
     this.task = task;
   }
 
   void add(Entry entry) {
-    Entry previous = entries.peekLast();
-    mixed = mixed || (previous != null && frameOf(previous.token) != frameOf(entry.token));
-    entries.addLast(entry);
+    Entry previous = newest;
+    if (previous == null) {
+      oldest = entry;
+    } else {
+      mixed = mixed || frameOf(previous.token) != frameOf(entry.token);
+      previous.next = entry;
+      entry.previous = previous;
+    }
+    newest = entry;
   }
 
   /** A ticket that has been cancelled stands for itself. */
@@ -53,30 +46,37 @@ final class Submissions {
   }
 
   void remove(Entry entry) {
-    if (entry.state == State.OFFERING) {
-      entries.removeLastOccurrence(entry);
+    if (entry.previous == null) {
+      oldest = entry.next;
     } else {
-      entries.removeFirstOccurrence(entry);
+      entry.previous.next = entry.next;
     }
+    if (entry.next == null) {
+      newest = entry.previous;
+    } else {
+      entry.next.previous = entry.previous;
+    }
+    entry.previous = null;
+    entry.next = null;
   }
 
   boolean isEmpty() {
-    return entries.isEmpty();
+    return oldest == null;
   }
 
   /** Returns whether a stale entry could give one of these submissions another's frame. */
   boolean canBeConfused() {
-    return mixed && entries.size() > 1;
+    return mixed && oldest != newest;
   }
 
   /** Returns the entry that a taken task stands for, or null while that depends on open offers. */
   @Nullable Entry choose() {
-    if (entries.size() == 1 || entries.getFirst().state == State.QUEUED) {
-      return entries.getFirst();
+    if (oldest == newest) {
+      return oldest;
     }
     Entry newestMissing = null;
     boolean open = false;
-    for (Entry entry : entries) {
+    for (Entry entry = oldest; entry != null; entry = entry.next) {
       if (entry.state == State.QUEUED) {
         return entry;
       }
@@ -92,7 +92,7 @@ final class Submissions {
   }
 
   @Nullable Entry oldestAccepted() {
-    for (Entry entry : entries) {
+    for (Entry entry = oldest; entry != null; entry = entry.next) {
       if (entry.state != State.OFFERING) {
         return entry;
       }
@@ -110,7 +110,7 @@ final class Submissions {
   void judge(int present, long asOf, long inTransit, List<Entry> stale) {
     List<Entry> judged = new ArrayList<>();
     for (State state : List.of(State.MISSING, State.QUEUED)) {
-      for (Entry entry : entries) {
+      for (Entry entry = oldest; entry != null; entry = entry.next) {
         if (entry.state == state && entry.acceptedAt <= asOf) {
           judged.add(entry);
         }
