@@ -61,6 +61,17 @@ public final class ClassFile {
     return (pool().u2(pool().end) & Opcodes.ACC_INTERFACE) != 0;
   }
 
+  public boolean isPublic() {
+    return (pool().u2(pool().end) & Opcodes.ACC_PUBLIC) != 0;
+  }
+
+  /** Returns whether it is final and extends one of the JDK's classes, and so has no relatives. */
+  public boolean standsAlone() {
+    ConstantPool pool = pool();
+    return (pool.u2(pool.end) & Opcodes.ACC_FINAL) != 0
+        && pool.classAt(pool.end + 4).startsWith("java/");
+  }
+
   /** Returns the names of its superclass, if it has one, and of its interfaces. */
   public List<String> supertypes() {
     ConstantPool pool = pool();

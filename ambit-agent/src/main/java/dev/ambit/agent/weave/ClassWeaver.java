@@ -24,6 +24,7 @@ public final class ClassWeaver {
 
   private @Nullable Set<String> only;
   private boolean addsField;
+  private boolean addsAccessors;
   final String className;
   final int version;
   final ConstantPool pool;
@@ -65,6 +66,11 @@ public final class ClassWeaver {
     return addsField;
   }
 
+  /** Makes the class implement {@link Attached}, if it can have the field. */
+  public void requestAccessors() {
+    addsAccessors = requestAttachmentField();
+  }
+
   /**
    * Replaces the file's bytes, if there is anything to add.
    *
@@ -76,7 +82,7 @@ public final class ClassWeaver {
       members.put(field.name(), field.descriptor());
     }
     Bytes methods = new Bytes(pool.bytes.length - outline.methodsAt + 1024);
-    int copied = outline.methodsAt;
+    int copied = outline.methodsAt + 2;
     boolean wild = names.contains(Hook.EVERY_METHOD) || names.contains(Hook.ALL_CODE);
     for (Outline.Member method : outline.methods) {
       members.putIfAbsent(method.name(), "");
@@ -158,11 +164,38 @@ public final class ClassWeaver {
       field.u2(constants.text(Attachment.FIELD)).u2(constants.text("Ljava/lang/Object;")).u2(0);
       fields++;
     }
+    Bytes implemented = new Bytes(2);
+    Bytes accessors = new Bytes(0);
+    if (addsAccessors) {
+      implemented.u2(constants.type(Type.getInternalName(Attached.class)));
+      accessor(accessors, "ambitAttachment", "()Ljava/lang/Object;", false);
+      accessor(accessors, "ambitAttach", "(Ljava/lang/Object;)V", true);
+    }
     byte[] old = pool.bytes;
     Bytes out = new Bytes(outline.methodsAt + constants.bytes.length() + 8 + rest.length());
     out.copy(old, 0, 8).u2(constants.size).copy(old, 10, pool.end).copy(constants.bytes);
-    out.copy(old, pool.end, outline.fieldsAt).u2(Bytes.atMost65535(fields, "fields"));
-    out.copy(old, outline.fieldsAt + 2, outline.methodsAt).copy(field).copy(rest);
+    int interfacesAt = pool.end + 6;
+    out.copy(old, pool.end, interfacesAt).u2(pool.u2(interfacesAt) + implemented.length() / 2);
+    out.copy(old, interfacesAt + 2, outline.fieldsAt).copy(implemented);
+    out.u2(Bytes.atMost65535(fields, "fields"));
+    out.copy(old, outline.fieldsAt + 2, outline.methodsAt).copy(field);
+    out.u2(outline.methods.size() + (addsAccessors ? 2 : 0)).copy(accessors).copy(rest);
     file.replace(out.toByteArray());
+  }
+
+  private void accessor(Bytes out, String name, String descriptor, boolean writes) {
+    Bytes code = new Bytes(8).u1(Opcodes.ALOAD).u1(0);
+    if (writes) {
+      code.u1(Opcodes.ALOAD).u1(1);
+    }
+    code.u1(writes ? Opcodes.PUTFIELD : Opcodes.GETFIELD)
+        .u2(constants.member(NewConstants.FIELD, className, Attachment.FIELD, "Ljava/lang/Object;"))
+        .u1(writes ? Opcodes.RETURN : Opcodes.ARETURN);
+    out.u2(Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC)
+        .u2(constants.text(name))
+        .u2(constants.text(descriptor));
+    // One attribute: two slots of stack and of variables, the code, no handlers and no attributes.
+    out.u2(1).u2(constants.text("Code")).u4(12 + code.length());
+    out.u2(2).u2(2).u4(code.length()).copy(code).u2(0).u2(0);
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -63,7 +64,8 @@ public final class Errands {
     return (element instanceof Runnable || element instanceof Callable)
         && !(element instanceof Thread)
         && !(element instanceof Bound)
-        && !(element instanceof FutureTask<?> future && future.isDone());
+        && !(element instanceof FutureTask<?> future && future.isDone())
+        && !(element instanceof ForkJoinTask<?> forked && forked.isDone());
   }
 
   static int kindOf(Object task) {

@@ -29,6 +29,9 @@ public final class Ticket {
   /** Whether it was counted among its operation's waiting tasks; see {@link Meter}. */
   private boolean counted;
 
+  /** Whether one thread at most will ever try to redeem it, which spares an atomic step. */
+  private boolean uncontested;
+
   // Only the thread that redeemed the ticket writes these.
   private @Nullable OperationState held;
   private @Nullable Frame outer;
@@ -47,6 +50,11 @@ public final class Ticket {
     return ticket;
   }
 
+  /** Promises that only whoever takes this ticket from its one place will redeem or cancel it. */
+  public void keepInOnePlace() {
+    uncontested = true;
+  }
+
   /** Returns a ticket for a timer, which holds the frame's operation only while it runs. */
   public static Ticket waiting(Frame frame) {
     return new Ticket(frame);
@@ -59,7 +67,11 @@ public final class Ticket {
 
   @Nullable Frame redeem() {
     Object seen = content;
-    if (!(seen instanceof Frame taken) || !CONTENT.compareAndSet(this, seen, (Object) null)) {
+    if (!(seen instanceof Frame taken)) {
+      return null;
+    } else if (uncontested) {
+      content = null;
+    } else if (!CONTENT.compareAndSet(this, seen, (Object) null)) {
       return null;
     }
     if (counted) {

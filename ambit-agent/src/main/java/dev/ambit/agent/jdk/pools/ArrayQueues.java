@@ -23,7 +23,7 @@ public final class ArrayQueues {
 
   public static void enqueued(
       Object queue, @Nullable Object mark, Object[] tasks, int index, Object task) {
-    Object token = mark instanceof Object[] ? FutureTasks.issue(task) : null;
+    Object token = mark instanceof Object[] ? FutureTasks.issueUnderLock(task) : null;
     if (token != null) {
       @Nullable Object[] tokens = tokensOf(mark);
       if (tokens == NONE_YET) {

@@ -25,6 +25,16 @@ public final class FutureTasks {
     return issue(task, ThreadCell.mine().capture());
   }
 
+  /** As {@link #issue(Object)}, for a token that stays under a queue's lock until it is taken. */
+  static @Nullable Object issueUnderLock(Object task) {
+    Object token = issue(task);
+    if (token instanceof Ticket ticket
+        && !(task instanceof FutureTask || task instanceof ForkJoinTask)) {
+      ticket.keepInOnePlace();
+    }
+    return token;
+  }
+
   /** Returns the token for a task that is about to be queued in a frame. */
   public static @Nullable Object issue(Object task, @Nullable Frame frame) {
     if (frame == null || !(task instanceof FutureTask)) {

@@ -16,7 +16,7 @@ record NodeTokens(Attachment place) {
   }
 
   void enqueued(@Nullable Object queuesMark, Object node, Object task) {
-    Object token = WorkQueues.tokenFor(queuesMark, task);
+    Object token = queuesMark == WorkQueues.CARRIES ? FutureTasks.issueUnderLock(task) : null;
     if (token != null) {
       place.set(node, token);
     }

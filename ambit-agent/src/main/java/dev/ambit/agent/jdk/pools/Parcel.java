@@ -16,19 +16,20 @@ public final class Parcel implements Runnable {
   /** Whether the token has also been put in a node, which then decides its fate. */
   boolean inNode;
 
-  private Parcel(Object task, Object token) {
+  public Parcel(Object task, Object token) {
     this.task = task;
     this.token = token;
   }
 
-  /** Returns a parcel, or null if the task has no token. */
-  static @Nullable Object of(@Nullable Object task, @Nullable Object token) {
-    return task == null || token == null ? null : new Parcel(task, token);
+  /** Returns a parcel for a task that the calling code is about to queue, or null in the root. */
+  static @Nullable Object of(Object task) {
+    Object token = FutureTasks.issue(task);
+    return token == null ? null : new Parcel(task, token);
   }
 
   /** Returns a parcel for a task that is entering one of the JDK's queues, if it needs one. */
   public static @Nullable Object pack(@Nullable Object queuesMark, @Nullable Object task) {
-    return of(task, WorkQueues.tokenFor(queuesMark, task));
+    return queuesMark == WorkQueues.CARRIES && task != null ? of(task) : null;
   }
 
   /** Returns the parcel if there is one, and otherwise the task. */
@@ -44,7 +45,7 @@ public final class Parcel implements Runnable {
     return taskIn(element);
   }
 
-  static @Nullable Object taskIn(@Nullable Object element) {
+  public static @Nullable Object taskIn(@Nullable Object element) {
     return element instanceof Parcel parcel ? parcel.task : element;
   }
 
@@ -58,7 +59,7 @@ public final class Parcel implements Runnable {
     offered(element, false);
   }
 
-  /** For code that reached a private queue by reflection. */
+  /** For a worker that does not open parcels. */
   @Override
   public void run() {
     Object saved = Handoff.enter(token);

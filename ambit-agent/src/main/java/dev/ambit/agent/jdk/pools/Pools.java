@@ -42,9 +42,7 @@ public final class Pools {
     if (WorkQueues.isCarrying(mark)) {
       return null;
     }
-    return mark == WorkQueues.TAKES_PARCELS
-        ? Parcel.of(task, FutureTasks.issue(task))
-        : inLedger(queue, task);
+    return mark == WorkQueues.TAKES_PARCELS ? Parcel.of(task) : inLedger(queue, task);
   }
 
   private static Ledger.@Nullable Entry inLedger(Collection<?> queue, Object task) {

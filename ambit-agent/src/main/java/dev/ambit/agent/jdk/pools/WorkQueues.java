@@ -103,9 +103,4 @@ public final class WorkQueues {
     Object mark = markOf(queue);
     return !isCarrying(mark) && mark != TAKES_PARCELS && !Timers.isScheduledQueue(queue);
   }
-
-  /** Returns the token for a task that is entering a queue with the given mark, if it needs one. */
-  static @Nullable Object tokenFor(@Nullable Object mark, @Nullable Object task) {
-    return mark == CARRIES && task != null ? FutureTasks.issue(task) : null;
-  }
 }

@@ -9,6 +9,7 @@ import static dev.ambit.agent.weave.Operand.argument;
 import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.field;
 
+import dev.ambit.agent.jdk.pools.Parcel;
 import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Tokens;
 import dev.ambit.agent.rules.Trampolines;
@@ -52,7 +53,7 @@ public final class NettyHooks extends Table {
         .method("removeTask")
         .insteadOfCall("Queue.remove", remove)
         .method("drainTasks")
-        .afterCall("Queue.poll", call(NettyLoops.class, "discarded", RESULT));
+        .afterCall("Queue.poll", call(Parcel.class, "refused", RESULT));
     inJarOf(TRANSPORT, CHANNELS + "SingleThreadEventLoop")
         .method("executeAfterEventLoopIteration")
         .insteadOfCall("Queue.offer", offer)

@@ -1,6 +1,7 @@
 package dev.ambit.agent.libraries.netty;
 
 import dev.ambit.agent.jdk.pools.FutureTasks;
+import dev.ambit.agent.jdk.pools.Parcel;
 import dev.ambit.agent.rules.Backlog;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
@@ -26,23 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class NettyLoops {
-  private record Parcel(Runnable task, @Nullable Object token) implements Runnable {
-    @Override
-    public void run() {
-      Object saved = Handoff.enter(token);
-      try {
-        task.run();
-      } finally {
-        Handoff.exit(saved);
-      }
-    }
-
-    @Override
-    public String toString() {
-      return task.toString();
-    }
-  }
-
   private NettyLoops() {}
 
   static boolean isNettys(Object object) {
@@ -107,17 +91,11 @@ public final class NettyLoops {
     }
     for (Iterator<Runnable> all = queue.iterator(); all.hasNext(); ) {
       Runnable queued = all.next();
-      if (queued instanceof Parcel parcel && task.equals(parcel.task) && queue.remove(queued)) {
-        discarded(queued);
+      if (task.equals(Parcel.taskIn(queued)) && queue.remove(queued)) {
+        Parcel.refused(queued);
         return true;
       }
     }
     return false;
-  }
-
-  public static void discarded(@Nullable Object queued) {
-    if (queued instanceof Parcel parcel) {
-      Handoff.drop(parcel.token);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.ambit.agent.libraries.reactive;
 
 import static dev.ambit.agent.weave.Action.call;
 import static dev.ambit.agent.weave.Operand.ATTACHED;
+import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
@@ -43,7 +44,7 @@ final class SubscriberHooks {
     Action leave = call(Subscribers.class, "leave", SAVED);
     return hooks
         .method("?subscribeOrReturn(Lreactor/core/CoreSubscriber;")
-        .onEntry(subscribing)
+        .onReturn(call(Subscribers.class, "passedOn", RESULT))
         .method(
             "?subscribe([Lorg/reactivestreams/Subscriber;",
             "?subscribe([Lreactor/core/CoreSubscriber;")

@@ -56,6 +56,8 @@ public final class SubscriberWeaver implements Rewriter {
           "(Lorg/reactivestreams/Subscriber;)V",
           "(Lreactor/core/CoreSubscriber;)V");
 
+  private static final Clue SUBSCRIBER = Clue.anyOf("onSubscribe");
+
   private static final Clue SIGNALS =
       Clue.anyOf(
           "onSubscribe",
@@ -107,6 +109,8 @@ public final class SubscriberWeaver implements Rewriter {
       ClassWeaver weaver = hooks().weaverOf(file);
       if (methods != null) {
         weaver.restrictTo(methods);
+      } else if (file.has(SUBSCRIBER) && file.standsAlone() && !file.isPublic()) {
+        weaver.requestAccessors();
       }
       weaver.weave();
     }

@@ -1,6 +1,8 @@
 package dev.ambit.agent.libraries.reactive;
 
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.rules.ThreadCell;
+import dev.ambit.agent.weave.Attached;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class Subscribers {
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
   /** The owner of a subscriber that two scopes have subscribed. */
   private static final WeakOwner CONTESTED = new WeakOwner(ScopeState.ROOT);
 
@@ -44,6 +48,9 @@ public final class Subscribers {
 
   /** What is known of one class of subscriber. */
   private static final class Kind {
+    /** Nearly every class has one field for its owner. A superclass may have another. */
+    final long offset;
+
     final Attachment[] places;
 
     /** Whether each object serves one subscription, whichever threads pass it on. */
@@ -59,6 +66,7 @@ public final class Subscribers {
       String name = type.getName();
       ClassLoader loader = type.getClassLoader();
       places = Attachment.allOf(type);
+      offset = places.length == 1 ? places[0].offset() : -1;
       singleUse =
           name.startsWith("reactor.")
               || name.startsWith("io.reactivex.")
@@ -79,7 +87,15 @@ public final class Subscribers {
       return type.getName().equals(name) || isA(type.getSuperclass(), name);
     }
 
+    @Nullable Object ownerOf(Object subscriber) {
+      return offset >= 0 ? UNSAFE.getReference(subscriber, offset) : places[0].get(subscriber);
+    }
+
     void setOwner(Object subscriber, Object owner) {
+      if (offset >= 0) {
+        UNSAFE.putReference(subscriber, offset, owner);
+        return;
+      }
       for (Attachment place : places) {
         place.set(subscriber, owner);
       }
@@ -108,7 +124,7 @@ public final class Subscribers {
       return;
     }
     Kind kind = KINDS.get(subscriber.getClass());
-    Object owner = kind.places[0].get(subscriber);
+    Object owner = kind.ownerOf(subscriber);
     if (kind.isJdks || (owner != null && (kind.singleUse || owner == CONTESTED))) {
       return;
     }
@@ -117,6 +133,16 @@ public final class Subscribers {
       kind.setOwner(subscriber, CONTESTED);
     } else {
       kind.setOwner(subscriber, current == null ? ScopeState.ROOT : current);
+    }
+  }
+
+  /** As {@link #subscribing}, for what an operator has just made for its source to signal. */
+  public static void passedOn(@Nullable Object subscriber) {
+    if (!(subscriber instanceof Attached operator)) {
+      subscribing(subscriber);
+    } else if (operator.ambitAttachment() == null) {
+      Frame current = ThreadCell.mine().capture();
+      operator.ambitAttach(current == null ? ScopeState.ROOT : current);
     }
   }
 
@@ -131,9 +157,9 @@ public final class Subscribers {
   /** Enters the owner's scope unless that is current, and returns what {@link #leave} needs. */
   public static @Nullable Object signal(@Nullable Object owner) {
     ThreadCell cell = ThreadCell.mine();
-    Frame current = cell.frame;
     // Small enough to be inlined in every operator.
-    return owner == (current == null ? ScopeState.ROOT : current)
+    return owner == null
+            || (owner instanceof Frame frame && frame.scope == Frame.scopeOf(cell.frame))
         ? null
         : enterIfOther(cell, owner);
   }
@@ -211,6 +237,10 @@ public final class Subscribers {
       weak = new WeakOwner(frame);
       cell.weakOwner = weak;
     }
-    KINDS.get(owned.getClass()).setOwner(owned, weak);
+    if (owned instanceof Attached operator) {
+      operator.ambitAttach(weak);
+    } else {
+      KINDS.get(owned.getClass()).setOwner(owned, weak);
+    }
   }
 }
