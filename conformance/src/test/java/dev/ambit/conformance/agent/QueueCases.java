@@ -154,7 +154,7 @@ class QueueCases extends CoreFixture {
       for (int round = 0; round < 200; round++) {
         Future<Runnable> taken = Scope.getRootScope().call(() -> outsider.submit(queue::take));
         while (!handOver(queue, round % 2 == 0 ? 0 : Long.MAX_VALUE)) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
         assertThat(taken.get()).isSameAs(task);
         assertThat(giver.isHeld()).isFalse();
@@ -163,7 +163,7 @@ class QueueCases extends CoreFixture {
       for (int round = 0; round < 200; round++) {
         proceed.release();
         while (!handOver(pool.getQueue(), round % 2 == 0 ? 0 : Long.MAX_VALUE)) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
         assertThat(ranIn.take()).isSameAs(giver.scope());
         assertThat(giver.isHeld()).isTrue();

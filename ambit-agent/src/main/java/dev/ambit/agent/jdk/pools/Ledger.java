@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
@@ -61,7 +60,7 @@ final class Ledger {
   private volatile boolean used;
 
   // Guarded by the lock, as are the entries.
-  private final Map<Object, Submissions> byTask = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Submissions> byTask = new IdentityHashMap<>(4);
   private long clock;
   private long claims;
 
