@@ -18,6 +18,7 @@ import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -170,6 +171,17 @@ class QueueCases extends CoreFixture {
       }
     } finally {
       proceed.release();
+    }
+  }
+
+  @Test
+  void aFinishedTaskInACompletionQueueHoldsNothing() {
+    ForkJoinTask<?> finished = ForkJoinTask.adapt(() -> {});
+    finished.quietlyInvoke();
+    BlockingQueue<Future<?>> completions = new LinkedBlockingQueue<>();
+    try (Operation request = Operation.start("request")) {
+      request.run(() -> completions.add(finished));
+      assertThat(request.isHeld()).isFalse();
     }
   }
 
