@@ -6,6 +6,7 @@ import dev.ambit.Scope;
 import dev.ambit.testing.ForkedTests;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
+import dev.ambit.testing.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

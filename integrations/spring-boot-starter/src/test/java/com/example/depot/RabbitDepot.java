@@ -2,12 +2,7 @@ package com.example.depot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.AcknowledgeMode;
@@ -26,7 +21,10 @@ import org.springframework.messaging.handler.annotation.support.DefaultMessageHa
 import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Mono;
 
-/** Both of Spring's RabbitMQ containers, on a Qpid broker that listens on the loopback address. */
+/**
+ * Both of Spring's RabbitMQ containers, on the broker at the loopback address and {@code
+ * broker.port}.
+ */
 public final class RabbitDepot extends Depot {
   private final CachingConnectionFactory connections;
   private final RabbitTemplate template;
@@ -46,7 +44,7 @@ public final class RabbitDepot extends Depot {
   public static void main(String[] arguments) {
     exitAfter(
         () -> {
-          int port = startBroker();
+          int port = Integer.getInteger("broker.port");
           new RabbitDepot(port, "simple", "plain", simple(8)).run(220 * 3 + 20);
           new RabbitDepot(port, "direct", "plain", direct()).run(220 * 3 + 20);
           new RabbitDepot(port, "future", "future", simple(8)).run(220 + 20);
@@ -69,25 +67,6 @@ public final class RabbitDepot extends Depot {
     DirectRabbitListenerContainerFactory containers = new DirectRabbitListenerContainerFactory();
     containers.setConsumersPerQueue(8);
     return containers;
-  }
-
-  /** Uses reflection, as the broker is on the class path only on demand. */
-  private static int startBroker() throws IOException, ReflectiveOperationException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-    Class<?> launcher = Class.forName("org.apache.qpid.server.SystemLauncher");
-    Map<String, Object> settings =
-        Map.of(
-            "type", "Memory",
-            "initialConfigurationLocation",
-                Objects.requireNonNull(RabbitDepot.class.getResource("qpid.json")).toString(),
-            "context", Map.of("qpid.amqp_port", Integer.toString(port)));
-    launcher
-        .getMethod("startup", Map.class)
-        .invoke(launcher.getConstructor().newInstance(), settings);
-    return port;
   }
 
   public void plain(Message message) {

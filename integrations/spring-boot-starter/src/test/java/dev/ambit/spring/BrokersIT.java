@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.depot.JmsDepot;
 import com.example.depot.RabbitDepot;
+import dev.ambit.testing.Daemons;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -18,7 +20,7 @@ class BrokersIT {
 
   @Test
   void eachJmsDeliveryIsAnOperation() {
-    assertThat(compare(Jdk.current(), JmsDepot.class, "default"))
+    assertThat(compare(Jvm.on(Jdk.current()), Jvm.on(Jdk.current()), JmsDepot.class, "default"))
         .containsExactly(
             promise("default", FANNED_OUT, "jms default"),
             promise("simple", FANNED_OUT, "jms simple"));
@@ -26,10 +28,13 @@ class BrokersIT {
 
   @Test
   @EnabledIfSystemProperty(named = "rabbitmq", matches = ".*", disabledReason = "on demand")
-  void eachRabbitDeliveryIsAnOperation() {
+  void eachRabbitDeliveryIsAnOperation() throws IOException {
     String returned = "480 right, 0 lost, 0 wrong, 220 destroyed";
-    // The broker does not start on JDK 25.
-    assertThat(compare(Jdk.installed().get(0), RabbitDepot.class, "simple"))
+    List<String> promised;
+    try (Daemons brokers = new Daemons()) {
+      promised = compare(withBroker(brokers), withBroker(brokers), RabbitDepot.class, "simple");
+    }
+    assertThat(promised)
         .containsExactly(
             promise("simple", FANNED_OUT, "rabbitmq simple"),
             promise("direct", FANNED_OUT, "rabbitmq direct"),
@@ -38,16 +43,19 @@ class BrokersIT {
             promise("batch", "400 right, 0 lost, 0 wrong, 200 destroyed", "rabbitmq batch of 2"));
   }
 
+  private static Jvm withBroker(Daemons brokers) throws IOException {
+    return Jvm.on(Jdk.current()).options("-Dbroker.port=" + brokers.rabbitMq());
+  }
+
   private static String promise(String queue, String counts, String name) {
     return "PROMISED " + queue + ": " + counts + ", 0 early, open [], named [" + name + "]";
   }
 
   /** Checks the control and what must not differ, and returns what Ambit made of the rest. */
-  private static List<String> compare(Jdk jdk, Class<?> depot, String firstQueue) {
-    Jvm jvm = Jvm.on(jdk);
+  private static List<String> compare(Jvm control, Jvm jvm, Class<?> depot, String firstQueue) {
     CompletableFuture<Jvm.Result> running =
         CompletableFuture.supplyAsync(
-            () -> jvm.classPath(DifferentialIT.withoutAmbit()).run(depot));
+            () -> control.classPath(DifferentialIT.withoutAmbit()).run(depot));
     Jvm.Result with = jvm.withAgent().run(depot);
     Jvm.Result without = running.join().requireSuccess();
 

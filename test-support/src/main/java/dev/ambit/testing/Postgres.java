@@ -1,11 +1,9 @@
-package dev.ambit.storage;
+package dev.ambit.testing;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of the test's own, on loopback. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   private static final String MISSING =
       "PostgreSQL is not installed, so nothing was tested on it. Install Debian's package"
           + " postgresql, or put initdb and pg_ctl on the PATH.";
@@ -32,7 +30,7 @@ final class Postgres implements AutoCloseable {
    * Starts a server in an empty directory. If there is none to start, skips the test, or fails it
    * where {@code AMBIT_REQUIRE_POSTGRES} is set.
    */
-  Postgres(Path directory) throws IOException {
+  public Postgres(Path directory) throws IOException {
     this.programs = findPrograms().orElseGet(Postgres::missing);
     this.directory = directory;
     if (AS_NOBODY) {
@@ -44,9 +42,7 @@ final class Postgres implements AutoCloseable {
               .lookupPrincipalByName("nobody"));
     }
     run("initdb", "--username=test", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Daemons.freePort();
     String options = "-F -h 127.0.0.1 -k '' -p " + port;
     run("pg_ctl", "start", "--wait", "--log=server.log", "--options=" + options);
   }
@@ -69,7 +65,12 @@ final class Postgres implements AutoCloseable {
         .max(Comparator.naturalOrder());
   }
 
-  String url() {
+  public int port() {
+    return port;
+  }
+
+  /** Returns the JDBC URL. */
+  public String url() {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test";
   }
 
