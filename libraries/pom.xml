@@ -207,12 +207,167 @@
       </properties>
       <build>
         <directory>${project.basedir}/target/heavy</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <testIncludes combine.children="append">
+                    <include>dev/ambit/conformance/misfit/LibraryRowsTest.java</include>
+                    <include>dev/ambit/conformance/misfit/Sabot*.java</include>
+                    <include>dev/ambit/conformance/misfit/Verdicts.java</include>
+                    <include>dev/ambit/conformance/misfit/package-info.java</include>
+                    <include>dev/ambit/conformance/peers/Judge.java</include>
+                    <include>dev/ambit/conformance/peers/OpenTelemetrySubject.java</include>
+                    <include>dev/ambit/conformance/peers/PeerSubject.java</include>
+                    <include>dev/ambit/conformance/peers/package-info.java</include>
+                  </testIncludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- Here it runs only when it is named. -->
+              <excludes>
+                <exclude>**/LibraryRowsTest*</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <phase>generate-test-resources</phase>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.opentelemetry.javaagent</groupId>
+                      <artifactId>opentelemetry-javaagent</artifactId>
+                      <version>${opentelemetry-agent.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
       <dependencies>
+        <dependency>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core</artifactId>
+          <version>1.58.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+          <version>1.16.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.google.api</groupId>
+          <artifactId>gax</artifactId>
+          <version>2.91.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.graphql-java</groupId>
+          <artifactId>graphql-java</artifactId>
+          <version>26.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.hazelcast</groupId>
+          <artifactId>hazelcast</artifactId>
+          <version>5.7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.rabbitmq</groupId>
+          <artifactId>amqp-client</artifactId>
+          <version>5.38.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.rabbitmq.client</groupId>
+          <artifactId>amqp-client</artifactId>
+          <version>1.7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.squareup.retrofit2</groupId>
+          <artifactId>retrofit</artifactId>
+          <version>3.0.0</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>com.typesafe.akka</groupId>
           <artifactId>akka-actor_2.13</artifactId>
           <version>2.6.21</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.github.openfeign</groupId>
+          <artifactId>feign-core</artifactId>
+          <version>13.17</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-api</artifactId>
+          <version>${opentelemetry.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.r2dbc</groupId>
+          <artifactId>r2dbc-pool</artifactId>
+          <version>1.0.2.RELEASE</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.rsocket</groupId>
+          <artifactId>rsocket-transport-netty</artifactId>
+          <version>1.1.5</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.vertx</groupId>
+          <artifactId>vertx-pg-client</artifactId>
+          <version>5.2.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-jakarta-client</artifactId>
+          <version>2.57.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-server</artifactId>
+          <version>2.57.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.cassandra</groupId>
+          <artifactId>java-driver-core</artifactId>
+          <version>4.19.4</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.pekko</groupId>
+          <artifactId>pekko-http_2.13</artifactId>
+          <version>1.2.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -222,9 +377,63 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.elasticsearch.client</groupId>
+          <artifactId>elasticsearch-rest-client</artifactId>
+          <version>9.5.6</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.glassfish.jersey.core</groupId>
+          <artifactId>jersey-client</artifactId>
+          <version>4.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.glassfish.jersey.inject</groupId>
+          <artifactId>jersey-hk2</artifactId>
+          <version>4.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.infinispan</groupId>
+          <artifactId>infinispan-component-annotations</artifactId>
+          <version>16.0.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.infinispan</groupId>
+          <artifactId>infinispan-core</artifactId>
+          <version>16.0.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mongodb</groupId>
+          <artifactId>mongodb-driver-reactivestreams</artifactId>
+          <version>5.15.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>r2dbc-postgresql</artifactId>
+          <version>1.1.3.RELEASE</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.redisson</groupId>
+          <artifactId>redisson</artifactId>
+          <version>4.8.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.springframework</groupId>
           <artifactId>spring-webflux</artifactId>
           <version>7.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.typelevel</groupId>
+          <artifactId>cats-effect_2.13</artifactId>
+          <version>3.6.3</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -28,7 +28,8 @@ public final class Loopback {
 
   /**
    * Starts an HTTP server that answers each request with the client's port; returns its URL. The
-   * path {@code /moved} redirects to the top, and {@code /large} is a megabyte of zeros.
+   * path {@code /moved} redirects to the top, {@code /large} is a megabyte of zeros, {@code
+   * /missing} is not found, and {@code /broken} ends before its body does.
    */
   public static String webServer(Stage stage) throws IOException {
     HttpServer server = HttpServer.create(anyPort(), 0);
@@ -56,6 +57,21 @@ public final class Loopback {
             exchange.sendResponseHeaders(200, 1 << 20);
             exchange.getResponseBody().write(new byte[1 << 20]);
           }
+        });
+    server.createContext(
+        "/missing",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(404, -1);
+          }
+        });
+    server.createContext(
+        "/broken",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 2);
+          exchange.getResponseBody().write(0);
+          exchange.getResponseBody().flush();
+          throw new IOException("The server drops the connection");
         });
     server.start();
     stage.atEnd(() -> server.stop(0));

@@ -63,14 +63,16 @@ public final class Report {
     return Jdk.installed().get(Jdk.installed().size() - 1);
   }
 
-  private static List<Catalogue> catalogues(String subpackage) {
-    String prefix = Report.class.getPackageName() + "." + subpackage + ".";
+  /** Returns the selected catalogues in and under some packages below this one. */
+  public static List<Catalogue> catalogues(String... subpackages) {
+    List<String> prefixes =
+        Stream.of(subpackages).map(it -> Report.class.getPackageName() + "." + it + ".").toList();
     List<Catalogue> found =
         Catalogues.selected().stream()
-            .filter(it -> it.getClass().getName().startsWith(prefix))
+            .filter(it -> prefixes.stream().anyMatch(it.getClass().getName()::startsWith))
             .toList();
     if (found.isEmpty()) {
-      throw new IllegalArgumentException("No selected catalogue is in the package " + subpackage);
+      throw new IllegalArgumentException("No selected catalogue is in " + prefixes);
     }
     return found;
   }

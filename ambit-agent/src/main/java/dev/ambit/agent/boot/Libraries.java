@@ -15,6 +15,7 @@ final class Libraries {
     list.ofTheJdk();
     list.serversAndClients();
     list.httpClients();
+    list.drivers();
     list.futuresAndStreams();
     list.containers();
     return list.all;
@@ -79,6 +80,18 @@ final class Libraries {
     add("the AWS SDK", "aws-sdk.rules", aws + "interceptor/", aws + "internal/http/async/");
   }
 
+  private void drivers() {
+    add("MongoDB's driver", "mongodb.rules", "com/mongodb/internal/connection/");
+    add("Cassandra's driver", "cassandra/CassandraHooks", "com/datastax/oss/driver/internal/core/");
+    add("R2DBC for PostgreSQL", "r2dbc-postgresql.rules", "io/r2dbc/postgresql/client/");
+    add("Reactor's pool", "reactor-pool.rules", "reactor/pool/");
+    add("Redisson", "redisson.rules", "org/redisson/");
+    add("Hazelcast", "hazelcast.rules", "com/hazelcast/");
+    add("Artemis", "artemis.rules", "org/apache/activemq/artemis/core/client/impl/");
+    add("RabbitMQ's AMQP 1.0 client", "rabbitmq-amqp.rules", "com/rabbitmq/client/amqp/impl/");
+    add("RSocket", "rsocket.rules", "io/rsocket/");
+  }
+
   private void futuresAndStreams() {
     add("Reactor", "reactive/ReactorHooks", "reactor/core/publisher/", "reactor/core/scheduler/");
     add("RxJava", "reactive/RxJavaHooks", "io/reactivex/rxjava3/");
@@ -88,6 +101,7 @@ final class Libraries {
     add("kotlinx.coroutines", "kotlin/KotlinxHooks", "kotlinx/coroutines/");
     add("Scala's futures", "scala.rules", "scala/concurrent/impl/");
     add("Vavr", "vavr.rules", "io/vavr/concurrent/");
+    add("Cats Effect", "cats/CatsEffectHooks", "cats/effect/");
     String pekko = "org/apache/pekko/";
     add("Pekko", "actors/PekkoHooks", pekko + "actor/", pekko + "dispatch/", pekko + "stream/");
     add("Akka", "actors/AkkaHooks", "akka/actor/", "akka/dispatch/", "akka/stream/");

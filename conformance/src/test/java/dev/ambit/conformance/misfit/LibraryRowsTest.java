@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Takes rows out of the libraries' tables, and requires one warning and no wrong scope. The tables
- * are independent, so one JVM loses a row of each. {@code -DeveryRow} goes through them all.
+ * are independent, so one JVM loses a row of each. {@code -DeveryRow} goes through them all, for
+ * the catalogues of the module that runs it: this one, or {@code libraries} with {@code -Pheavy}.
  */
 class LibraryRowsTest {
   /** A table, by how its classes' names begin, and the catalogues that play it. */
@@ -31,14 +32,14 @@ class LibraryRowsTest {
   private static final List<Library> LIBRARIES =
       List.of(
           new Library("org/apache/(tomcat|coyote)/.*", "Tomcat"),
-          new Library("org/eclipse/jetty/(?!ee9|ee11).*", "Jetty|LongPoll"),
+          new Library("org/eclipse/jetty/(?!ee9|ee11|client).*", "Jetty|LongPoll"),
           new Library("io/netty/.*", "Netty.*"),
           new Library("io/grpc/.*", "Grpc"),
           new Library("okhttp3/.*", "OkHttp"),
           new Library("org/apache/hc/.*", "ApacheHttp"),
           new Library("org/apache/kafka/.*", "Kafka"),
           new Library("com/zaxxer/.*", "Hikari"),
-          new Library("reactor/(?!.*/ThreadPerTask).*", "Reactor.*"),
+          new Library("reactor/core/(?!.*/ThreadPerTask).*", "Reactor(Virtual)?"),
           new Library("io/reactivex/rxjava3/(?!.*PublishAlt).*", "RxJava"),
           new Library("io/smallrye/.*", "Mutiny"),
           new Library("kotlinx?/.*", "Kotlin"),
@@ -51,7 +52,24 @@ class LibraryRowsTest {
           new Library("java/util/concurrent/ScheduledThreadPool.*", "ScheduledPool"),
           new Library("java/util/(Timer|TaskQueue).*", "Timer"),
           new Library("jdk/internal/net/.*", "HttpClient"),
-          new Library("sun/nio/.*", "AsyncChannel"));
+          new Library("sun/nio/.*", "AsyncChannel"),
+          new Library("org/eclipse/jetty/client/.*", "JettyClient"),
+          new Library("org/apache/http/impl/.*", "ApacheAsync"),
+          new Library("org/asynchttpclient/.*", "AsyncHttpClient"),
+          new Library("reactor/netty/.*", "ReactorNetty"),
+          new Library("software/amazon/.*", "Aws"),
+          new Library("io/vavr/.*", "Vavr"),
+          new Library("org/apache/pekko/.*", "Pekko.*"),
+          new Library("akka/.*", "Akka"),
+          new Library("cats/.*", "CatsEffect"),
+          new Library("com/mongodb/.*", "Mongo"),
+          new Library("com/rabbitmq/.*", "RabbitAmqp"),
+          new Library("com/datastax/.*", "Cassandra"),
+          new Library("reactor/pool/.*", "R2dbc"),
+          new Library("org/redisson/.*", "Redisson"),
+          new Library("com/hazelcast/.*", "Hazelcast"),
+          new Library("org/apache/activemq/artemis/.*", "Artemis"),
+          new Library("io/rsocket/.*", "Rsocket"));
 
   /** It runs on Netty, whose fences could hide its faults. */
   private static final List<Library> VERTX = List.of(new Library("io/vertx/.*", "Vertx"));

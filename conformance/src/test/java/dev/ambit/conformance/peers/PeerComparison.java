@@ -80,15 +80,8 @@ class PeerComparison {
     Jvm plain = Run.jvmFor(jdk, catalogues).options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     Jvm underTtl =
         plain.options("-javaagent:" + ttl + "=ttl.agent.disable.inheritable.for.thread.pool:true");
-    Jvm underOpenTelemetry =
-        plain.options(
-            "-javaagent:" + openTelemetry,
-            "-Dotel.traces.exporter=none",
-            "-Dotel.metrics.exporter=none",
-            "-Dotel.logs.exporter=none",
-            "-Dotel.javaagent.logging=none");
-    Jvm onAllExecutors =
-        underOpenTelemetry.options("-Dotel.instrumentation.executors.include-all=true");
+    Jvm underOpenTelemetry = OpenTelemetrySubject.underAgent(plain, openTelemetry);
+    Jvm onAllExecutors = underOpenTelemetry.options(OpenTelemetrySubject.ALL_EXECUTORS);
     String jdkVersion = "JDK " + jdk.version();
     return List.of(
         column("Ambit", versionOf(Jvm.agentJar()), play(plain.withAgent(), AmbitOperations.class)),

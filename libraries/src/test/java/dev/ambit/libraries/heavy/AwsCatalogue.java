@@ -2,11 +2,13 @@ package dev.ambit.libraries.heavy;
 
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
+import dev.ambit.conformance.harness.Scenario.Script;
 import dev.ambit.conformance.harness.Stage;
 import dev.ambit.conformance.harness.Turn;
 import dev.ambit.conformance.harness.Waits;
 import dev.ambit.libraries.Loopback;
 import dev.ambit.testing.Jdk;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -47,12 +49,47 @@ public final class AwsCatalogue implements Catalogue {
             CompletableFuture<?> first = get(client.get(), turn);
             turn.asOther(other -> Waits.await(stage.keep(get(client.get(), other))));
             Waits.await(stage.keep(first));
-            if (turn.isRoot()) {
-              // A known limit: the connection keeps its last call's scope until the next call.
-              Waits.await(get(client.get(), turn));
-            }
           };
         });
+    scenarios.add(
+        "interceptors of a call that has no body to stream, and of one that fails",
+        stage -> {
+          URI server = URI.create(Loopback.webServer(stage));
+          return Calls.overlapping(
+              stage,
+              () -> {
+                S3AsyncClient client = client(stage, server);
+                return turn -> {
+                  for (String bucket : List.of("found", "missing")) {
+                    Probe probe = turn.probe(3);
+                    stage.keep(
+                        client
+                            .deleteObject(
+                                it ->
+                                    it.bucket(bucket)
+                                        .key("key")
+                                        .overrideConfiguration(
+                                            call ->
+                                                call.putExecutionAttribute(Watcher.PROBE, probe)))
+                            .whenComplete((answer, failure) -> probe.run()));
+                  }
+                };
+              });
+        });
+  }
+
+  /** One of the {@link Gaps}. */
+  static Script brokenBody(Stage stage) throws IOException {
+    S3AsyncClient client = client(stage, URI.create(Loopback.webServer(stage)));
+    return turn -> {
+      GetObjectRequest request =
+          GetObjectRequest.builder()
+              .bucket("broken")
+              .key("key")
+              .overrideConfiguration(it -> it.putExecutionAttribute(Watcher.PROBE, turn.probe(0)))
+              .build();
+      stage.keep(client.getObject(request, new Reader(turn.probe(3), new CompletableFuture<>())));
+    };
   }
 
   private static CompletableFuture<?> get(S3AsyncClient client, Turn turn) {
@@ -127,7 +164,7 @@ public final class AwsCatalogue implements Catalogue {
 
     @Override
     public void exceptionOccurred(Throwable failure) {
-      read.completeExceptionally(failure);
+      read.completeExceptionally(probe.pass(failure));
     }
   }
 }

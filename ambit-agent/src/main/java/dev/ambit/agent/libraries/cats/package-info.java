@@ -1,0 +1,5 @@
+/** Cats Effect. */
+@NullMarked
+package dev.ambit.agent.libraries.cats;
+
+import org.jspecify.annotations.NullMarked;
