@@ -2,6 +2,7 @@ package dev.ambit.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ambit.testing.LoopbackTomcat;
 import jakarta.servlet.ServletContext;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -17,7 +18,7 @@ import org.apache.tomcat.util.descriptor.web.ErrorPage;
 final class OnTomcat extends TestServer {
   private static final Logger LOG = Logger.getLogger("org.apache");
 
-  private final Tomcat tomcat = new Tomcat();
+  private LoopbackTomcat tomcat;
 
   @Override
   void listen(Path home, Consumer<ServletContext> setUp) throws Exception {
@@ -25,34 +26,26 @@ final class OnTomcat extends TestServer {
         .startsWith(System.getProperty("tomcat.expected", "11."));
     LOG.setLevel(Level.OFF);
     LOG.setUseParentHandlers(false);
-    tomcat.setBaseDir(home.toString());
-    tomcat.setPort(0);
-    tomcat.getConnector().setProperty("address", "127.0.0.1");
-    tomcat.getConnector().setMaxPostSize(BODY_LIMIT);
-    tomcat.getConnector().setDiscardFacades(!reusesRequests);
+    tomcat = new LoopbackTomcat(home, files);
+    tomcat.connector().setMaxPostSize(BODY_LIMIT);
+    tomcat.connector().setDiscardFacades(!reusesRequests);
     ErrorReportValve withoutStacks = new ErrorReportValve();
     withoutStacks.setShowReport(false);
-    tomcat.getHost().getPipeline().addValve(withoutStacks);
-    StandardContext context = (StandardContext) tomcat.addContext("", files.toString());
-    // Tomcat counts the async requests that it dropped as running, and would wait for them.
-    // It calls wait(delay / 20), which for a delay under 20 waits for ever.
-    context.setUnloadDelay(20);
+    StandardContext context = tomcat.context();
+    context.getParent().getPipeline().addValve(withoutStacks);
     context.setWorkDir(temporary.toString());
     Tomcat.addServlet(context, "static", new DefaultServlet()).addMapping("/static/*");
-    context.addServletContainerInitializer((classes, started) -> setUp.accept(started), null);
     for (int status : new int[] {500, 418}) {
       ErrorPage page = new ErrorPage();
       page.setErrorCode(status);
       page.setLocation("/error");
       context.addErrorPage(page);
     }
-    tomcat.start();
-    port = tomcat.getConnector().getLocalPort();
+    port = tomcat.start(setUp);
   }
 
   @Override
   void stop() throws Exception {
-    tomcat.stop();
-    tomcat.destroy();
+    tomcat.close();
   }
 }
