@@ -53,7 +53,7 @@ final class DetachedAttributes extends ServletRequestAttributes {
   public @Nullable Object getAttribute(String name, int scope) {
     Object value = super.getAttribute(name, scope);
     if (scope == SCOPE_SESSION && value != null && !isImmutableSessionAttribute(name, value)) {
-      lease.sessionChanges.lent(name, value);
+      lease.sessionChanges().lent(name, value);
     }
     return value;
   }

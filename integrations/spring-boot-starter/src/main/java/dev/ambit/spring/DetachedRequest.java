@@ -52,7 +52,7 @@ final class DetachedRequest implements InvocationHandler {
     }
     if (method.getName().equals("getSession")) {
       HttpSession session = session(method.getParameterCount() == 0 || (boolean) arguments[0]);
-      return session == null ? null : lease.sessionChanges.watch(session, repository());
+      return session == null ? null : lease.sessionChanges().watch(session, repository());
     }
     if (RequestCopy.answers(method)) {
       return lease.<@Nullable Object, Throwable>read(

@@ -213,7 +213,9 @@ final class OperationBeans implements Scope {
     Dispatch dispatch = Dispatch.current();
     return dev.ambit.Scope.getCurrent()
         .bind(
-            dispatch == null ? callback : () -> dispatch.lease.sessionChanges.saveAfter(callback));
+            dispatch == null
+                ? callback
+                : () -> dispatch.lease.sessionChanges().saveAfter(callback));
   }
 
   @Override

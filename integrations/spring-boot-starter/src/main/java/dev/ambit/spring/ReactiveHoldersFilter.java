@@ -1,13 +1,17 @@
 package dev.ambit.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ambit.Operation;
 import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.LocaleContextHolder;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
+import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 
 /**
@@ -19,22 +23,32 @@ final class ReactiveHoldersFilter implements WebFilter, PriorityOrdered {
   /** The key in Reactor's context. Micrometer's constant is in a class that needs another jar. */
   private static final String OBSERVATION = "micrometer.observation";
 
+  /** Every registry gives the same current observation. */
+  private static final ObservationRegistry OBSERVATIONS = ObservationRegistry.create();
+
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
     Mono<Void> rest =
         chain
             .filter(exchange)
             .onErrorResume(failure -> ReactiveLastFilter.passOn(exchange, failure));
-    return Mono.deferContextual(
-        context ->
-            Mono.fromDirect(
-                subscriber -> {
-                  holdLocale(exchange.getLocaleContext());
-                  context
-                      .<Observation>getOrEmpty(OBSERVATION)
-                      .orElse(Observation.NOOP)
-                      .scoped(() -> rest.subscribe(subscriber));
-                }));
+    return new Mono<>() {
+      @Override
+      public void subscribe(CoreSubscriber<? super Void> subscriber) {
+        holdLocale(exchange.getLocaleContext());
+        Observation observation =
+            requireNonNull(subscriber.currentContext().getOrDefault(OBSERVATION, Observation.NOOP));
+        if (observation.isNoop() && !isObserving()) {
+          rest.subscribe(subscriber);
+        } else {
+          observation.scoped(() -> rest.subscribe(subscriber));
+        }
+      }
+    };
+  }
+
+  private static boolean isObserving() {
+    return OBSERVATIONS.getCurrentObservationScope() != null;
   }
 
   private static void holdLocale(LocaleContext context) {

@@ -48,9 +48,10 @@ final class ReactiveRequests implements HttpHandlerDecoratorFactory, Ordered {
     @Override
     public void subscribe(CoreSubscriber<? super Void> server) {
       // Path parameters can hold a session's id.
-      String path = request.getPath().value().replaceAll(";[^/]*", "");
-      Operation operation =
-          Scope.getRootScope().call(() -> Operation.start(request.getMethod() + " " + path));
+      String path = request.getPath().value();
+      String shown = path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
+      String name = request.getMethod().name().concat(" ").concat(shown);
+      Operation operation = Scope.getRootScope().call(() -> Operation.start(name));
       operation
           .scope()
           .run(

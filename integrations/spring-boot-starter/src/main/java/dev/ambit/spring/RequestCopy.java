@@ -8,12 +8,12 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpSession;
 import java.lang.reflect.Method;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -57,8 +57,8 @@ final class RequestCopy {
           answer("getParameterNames", (copy, none) -> names(copy.input().merged())),
           answer("getParameterMap", (copy, none) -> copy.parameters()),
           answer("getCookies", (copy, none) -> copy.cookies.get()),
-          answer("getAttribute", (copy, name) -> copy.attributes.get(name[0])),
-          answer("getAttributeNames", (copy, none) -> names(copy.attributes)),
+          answer("getAttribute", (copy, name) -> copy.attributes.map().get(name[0])),
+          answer("getAttributeNames", (copy, none) -> names(copy.attributes.map())),
           answer("setAttribute", (copy, pair) -> copy.store((String) pair[0], pair[1])),
           answer("removeAttribute", (copy, name) -> copy.store((String) name[0], null)),
           answer("getUserPrincipal", (copy, none) -> copy.principal.get()),
@@ -80,13 +80,21 @@ final class RequestCopy {
   private final DispatcherType dispatcherType;
   private final ServletContext context;
   private final @Nullable String encoding;
-  private final Map<String, Object> attributes = new HashMap<>(64);
+  private final Attributes attributes;
   private final Supplier<Cookie @Nullable []> cookies;
   private final Supplier<@Nullable HttpSession> session;
   private final Supplier<@Nullable Principal> principal;
 
-  RequestCopy(HttpServletRequest request, Operation operation) {
+  /** Takes the request that {@code ScopeFilter} gave to the chain. */
+  RequestCopy(HttpServletRequest scoped, Operation operation) {
     this.operation = operation;
+    // That wrapper changes no answer, and has only to guard the parsing of cookies.
+    HttpServletRequest request =
+        scoped instanceof HttpServletRequestWrapper wrapper
+                && wrapper.getRequest() instanceof HttpServletRequest inner
+                && !(inner instanceof HttpServletRequestWrapper)
+            ? inner
+            : scoped;
     scheme = request.getScheme();
     serverName = request.getServerName();
     serverPort = request.getServerPort();
@@ -101,11 +109,8 @@ final class RequestCopy {
     dispatcherType = request.getDispatcherType();
     context = request.getServletContext();
     encoding = request.getCharacterEncoding();
-    for (Enumeration<String> names = request.getAttributeNames(); names.hasMoreElements(); ) {
-      String name = names.nextElement();
-      store(name, request.getAttribute(name));
-    }
-    cookies = RequestCopy.<Cookie @Nullable []>now(request::getCookies);
+    attributes = new Attributes(request);
+    cookies = RequestCopy.<Cookie @Nullable []>now(scoped::getCookies);
     session = RequestCopy.<@Nullable HttpSession>now(() -> request.getSession(false));
     principal = RequestCopy.<@Nullable Principal>now(request::getUserPrincipal);
   }
@@ -156,7 +161,7 @@ final class RequestCopy {
   }
 
   private @Nullable Object store(String name, @Nullable Object value) {
-    return value == null ? attributes.remove(name) : attributes.put(name, value);
+    return value == null ? attributes.map().remove(name) : attributes.map().put(name, value);
   }
 
   @SuppressWarnings("JdkObsolete") // The servlet API asks for a StringBuffer.

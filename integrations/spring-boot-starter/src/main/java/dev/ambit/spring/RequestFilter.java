@@ -12,8 +12,10 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
 
 /** Runs each servlet request as an operation, and each of its dispatches under a lease. */
@@ -42,11 +44,23 @@ final class RequestFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
+    // A RequestContextListener has run before any filter, and so in the root.
+    Scope root = Scope.getRootScope();
+    RequestAttributes listeners =
+        Scope.getCurrent() == root
+            ? RequestContextHolder.getRequestAttributes()
+            : root.call(RequestContextHolder::getRequestAttributes);
     operations.doFilter(
-        request, response, (scoped, scopedResponse) -> dispatch(scoped, scopedResponse, chain));
+        request,
+        response,
+        (scoped, scopedResponse) -> dispatch(scoped, scopedResponse, chain, listeners));
   }
 
-  private static void dispatch(ServletRequest request, ServletResponse response, FilterChain chain)
+  private static void dispatch(
+      ServletRequest request,
+      ServletResponse response,
+      FilterChain chain,
+      @Nullable RequestAttributes listeners)
       throws IOException, ServletException {
     Dispatch outer = Dispatch.current();
     if (!(request instanceof HttpServletRequest http)
@@ -65,9 +79,7 @@ final class RequestFilter implements Filter {
     }
     Dispatch dispatch = Dispatch.begin(lease);
     try {
-      // A RequestContextListener has run before any filter, and so in the root.
-      RequestContextHolder.setRequestAttributes(
-          Scope.getRootScope().call(RequestContextHolder::getRequestAttributes));
+      RequestContextHolder.setRequestAttributes(listeners);
       chain.doFilter(http, response);
     } finally {
       dispatch.returned();

@@ -10,7 +10,9 @@ import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.lang.reflect.InvocationHandler;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +35,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestLease {
   final Operation operation = Operation.getCurrent().orElseThrow();
-  final SessionChanges sessionChanges = new SessionChanges(this);
+
+  /** Null until a task uses the session. */
+  private final AtomicReference<@Nullable SessionChanges> sessionChanges = new AtomicReference<>();
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Base base;
   private final ServletRequest containers;
 
   // Guarded by the lock.
-  private final IdentityHashMap<Object, Kept<?>> kept = new IdentityHashMap<>(4);
+  private final List<Kept<?>> kept = new ArrayList<>(4);
 
   /** Null until the release. */
   private @Nullable Supplier<RequestCopy> copy;
@@ -89,6 +93,15 @@ final class RequestLease {
     return base;
   }
 
+  SessionChanges sessionChanges() {
+    return requireNonNull(
+        sessionChanges.updateAndGet(known -> known != null ? known : new SessionChanges(this)));
+  }
+
+  @Nullable SessionChanges sessionChangesIfAny() {
+    return sessionChanges.get();
+  }
+
   boolean isOf(ServletRequest request) {
     return unwrap(request) == containers;
   }
@@ -126,7 +139,7 @@ final class RequestLease {
     }
     if (copy == null) {
       copy = spare;
-      for (Kept<?> value : kept.values()) {
+      for (Kept<?> value : kept) {
         value.turnToTheCopy();
       }
       kept.clear();
@@ -167,15 +180,36 @@ final class RequestLease {
   @SuppressWarnings("unchecked") // A source is always read in the same way.
   <T extends @Nullable Object> Supplier<T> keep(Object source, Supplier<T> read) {
     return this.<Supplier<T>, RuntimeException>either(
-        () -> (Supplier<T>) kept.computeIfAbsent(source, absent -> new Kept<>(read)),
-        () -> () -> read(read::get));
+        () -> (Supplier<T>) keptFor(source, read), () -> () -> read(read::get));
+  }
+
+  private Kept<?> keptFor(Object source, Supplier<? extends @Nullable Object> read) {
+    int index = indexOf(source);
+    if (index >= 0) {
+      return kept.get(index);
+    }
+    Kept<?> value = new Kept<>(source, read);
+    kept.add(value);
+    return value;
+  }
+
+  /** A request has only a few sources, and hashing a new object costs more than the search. */
+  private int indexOf(Object source) {
+    int index = kept.size() - 1;
+    while (index >= 0 && kept.get(index).source != source) {
+      index--;
+    }
+    return index;
   }
 
   /** Says that a source need not be read at the release. */
   void forget(Object source) {
     lock.lock();
     try {
-      kept.remove(source);
+      int index = indexOf(source);
+      if (index >= 0) {
+        kept.remove(index);
+      }
     } finally {
       lock.unlock();
     }
@@ -233,7 +267,7 @@ final class RequestLease {
   private void freezeAndCopy() {
     try {
       // From an array, as reading one value can keep or forget another.
-      for (Kept<?> value : kept.values().toArray(Kept<?>[]::new)) {
+      for (Kept<?> value : kept.toArray(new Kept<?>[kept.size()])) {
         value.freeze();
       }
     } finally {
@@ -244,14 +278,18 @@ final class RequestLease {
   }
 
   private Supplier<RequestCopy> copyNow() {
-    return RequestCopy.now(() -> new RequestCopy(base, operation));
+    return RequestCopy.now(
+        () -> new RequestCopy((HttpServletRequest) base.getRequest(), operation));
   }
 
   private final class Kept<T extends @Nullable Object> implements Supplier<T> {
+    final Object source;
+
     /** Replaced under the lock by one that does not touch the request. */
     private Supplier<T> read;
 
-    Kept(Supplier<T> read) {
+    Kept(Object source, Supplier<T> read) {
+      this.source = source;
       this.read = read;
     }
 
@@ -266,8 +304,8 @@ final class RequestLease {
     }
 
     void turnToTheCopy() {
-      Supplier<T> source = read;
-      read = () -> RequestLease.this.<T, RuntimeException>read(source::get);
+      Supplier<T> live = read;
+      read = () -> RequestLease.this.<T, RuntimeException>read(live::get);
     }
   }
 }

@@ -78,7 +78,10 @@ abstract class TaskHolder {
 
     @Override
     void leaving(Object attributes, Dispatch dispatch) {
-      dispatch.lease.sessionChanges.setAgain((RequestAttributes) attributes);
+      SessionChanges changes = dispatch.lease.sessionChangesIfAny();
+      if (changes != null) {
+        changes.setAgain((RequestAttributes) attributes);
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.ambit.Operation;
+import dev.ambit.testing.LoopbackTomcat;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
@@ -26,8 +27,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import org.apache.catalina.core.StandardContext;
-import org.apache.catalina.startup.Tomcat;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
@@ -146,22 +145,14 @@ class ContainerCases {
   @Test
   void aRequestThatTomcatDropsIsAnsweredFromACopy(@TempDir Path home) throws Exception {
     Semaphore reading = new Semaphore(0);
-    Tomcat tomcat = new Tomcat();
-    tomcat.setBaseDir(home.toString());
-    tomcat.setPort(0);
-    tomcat.getConnector().setProperty("address", "127.0.0.1");
-    tomcat.getConnector().setDiscardFacades(false);
-    StandardContext context = (StandardContext) tomcat.addContext("", null);
-    // Under 20, Tomcat waits for ever.
-    context.setUnloadDelay(20);
-    context.addServletContainerInitializer(
-        (classes, started) -> setUp(started, true, request -> upload(request, reading)), null);
-    tomcat.start();
-    try {
+    LoopbackTomcat tomcat = new LoopbackTomcat(home, null);
+    tomcat.connector().setDiscardFacades(false);
+    int port = tomcat.start(started -> setUp(started, true, request -> upload(request, reading)));
+    try (tomcat) {
       List<Socket> clients = new ArrayList<>();
       for (int i = 0; i < 5; i++) {
         String head = "POST /" + i + " HTTP/1.1\r\nHost: shop\r\nContent-Length: 99\r\n\r\n";
-        clients.add(send(tomcat.getConnector().getLocalPort(), head + "part"));
+        clients.add(send(port, head + "part"));
         assertThat(reading.tryAcquire(60, SECONDS)).isTrue();
       }
       // Only now, as Tomcat can blame a reset on a later request. It drops most of these.
@@ -173,14 +164,14 @@ class ContainerCases {
         HttpServletRequest late = visits.take().afterTheEnd();
         assertThat(late.getRequestURI()).isEqualTo("/" + i);
         assertThat(late.getHeader("Host")).isEqualTo("shop");
+        assertThat(late.getAttribute("fromTomcatsMap")).isEqualTo(true);
       }
-    } finally {
-      tomcat.stop();
-      tomcat.destroy();
     }
   }
 
   private static void upload(HttpServletRequest request, Semaphore reading) throws IOException {
+    request.setAttribute(
+        "fromTomcatsMap", Attributes.containersOwn(RequestLease.unwrap(request)) != null);
     AsyncContext cycle = request.startAsync();
     ServletInputStream body = request.getInputStream();
     cycle.start(

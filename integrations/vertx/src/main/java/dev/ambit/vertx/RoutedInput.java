@@ -5,18 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ambit.Operation;
 import dev.ambit.web.RequestInput;
 import dev.ambit.web.Upload;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.FileUpload;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoutedInput implements RequestInput.Source {
   private final String uri;
-  private final List<Map.Entry<String, String>> headers;
+
+  /** Names and values in turn. */
+  private final List<CharSequence> head;
+
   private final Operation operation;
 
   /** Null unless the body is a form. */
@@ -39,13 +46,23 @@ final class RoutedInput implements RequestInput.Source {
 
   private RoutedInput(RoutingContext context, Operation operation, boolean isForm) {
     this.uri = context.request().uri();
-    this.headers = new ArrayList<>();
-    // The entries are the map's own, and their values may be replaced.
-    for (Map.Entry<String, String> header : context.request().headers()) {
-      headers.add(Map.entry(header.getKey(), header.getValue()));
-    }
+    this.head = copyOf(context.request().headers());
     this.operation = operation;
     this.withForm = isForm ? context : null;
+  }
+
+  /** The entries are the map's own, and their values may be replaced. */
+  private static List<CharSequence> copyOf(MultiMap headers) {
+    // Netty's view spares making a string of each name.
+    Iterator<? extends Map.Entry<? extends CharSequence, ? extends CharSequence>> entries =
+        headers instanceof HttpHeaders own ? own.iteratorCharSequence() : headers.iterator();
+    List<CharSequence> copy = new ArrayList<>(24);
+    while (entries.hasNext()) {
+      Map.Entry<? extends CharSequence, ? extends CharSequence> header = entries.next();
+      copy.add(header.getKey());
+      copy.add(header.getValue().toString());
+    }
+    return copy;
   }
 
   static RequestInput of(RoutingContext context, Operation operation) {
@@ -63,7 +80,13 @@ final class RoutedInput implements RequestInput.Source {
 
   @Override
   public Map<String, List<String>> headers() {
-    return grouped(headers);
+    return grouped(headerList());
+  }
+
+  private List<Map.Entry<String, String>> headerList() {
+    return IntStream.iterate(0, i -> i < head.size(), i -> i + 2)
+        .mapToObj(i -> Map.entry(head.get(i).toString(), head.get(i + 1).toString()))
+        .toList();
   }
 
   @Override
@@ -78,7 +101,7 @@ final class RoutedInput implements RequestInput.Source {
   @Override
   public Map<String, List<String>> cookies() {
     return grouped(
-        headers.stream()
+        headerList().stream()
             .filter(header -> header.getKey().equalsIgnoreCase("Cookie"))
             .flatMap(header -> ServerCookieDecoder.STRICT.decodeAll(header.getValue()).stream())
             .map(cookie -> Map.entry(cookie.name(), cookie.value()))

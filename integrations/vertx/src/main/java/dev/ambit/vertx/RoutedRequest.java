@@ -33,7 +33,7 @@ final class RoutedRequest {
     // Path parameters can hold a session's id.
     String path = String.valueOf(request.path());
     String shown = path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
-    work = RequestOperation.start(request.method().name() + " " + shown);
+    work = RequestOperation.start(request.method().name().concat(" ").concat(shown));
   }
 
   /** Runs the next handlers in the request's operation, which is started if need be. */

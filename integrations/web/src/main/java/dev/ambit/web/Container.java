@@ -8,7 +8,10 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.Part;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Enumeration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,31 @@ class Container {
   /** Returns the socket that a request came on, or null if that is not known. */
   @Nullable SocketChannel socketOf(HttpServletRequest request) throws ReflectiveOperationException {
     return null;
+  }
+
+  /** Returns a copy of a request's headers: a name, then one of its values, and so on. */
+  List<String> headersOf(HttpServletRequest request) {
+    List<String> pairs = new ArrayList<>(24);
+    for (Enumeration<String> names = request.getHeaderNames(); names.hasMoreElements(); ) {
+      String name = names.nextElement();
+      if (!hasName(pairs, name)) {
+        for (Enumeration<String> values = request.getHeaders(name); values.hasMoreElements(); ) {
+          pairs.add(name);
+          pairs.add(values.nextElement());
+        }
+      }
+    }
+    return pairs;
+  }
+
+  /** A container may list a name once for each spelling, each time with all of its values. */
+  private static boolean hasName(List<String> pairs, String name) {
+    for (int i = 0; i < pairs.size(); i += 2) {
+      if (pairs.get(i).equalsIgnoreCase(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a request that waits for the container has been dropped without any call. */

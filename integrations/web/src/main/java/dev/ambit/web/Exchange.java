@@ -95,7 +95,8 @@ final class Exchange {
     this.container = container;
     this.request = request;
     this.response = response;
-    String name = request.getMethod() + " " + withoutPathParameters(request.getRequestURI());
+    String name =
+        request.getMethod().concat(" ").concat(withoutPathParameters(request.getRequestURI()));
     wrappers = new Wrappers(this);
     abandonment = abortsAbandoned ? new Abandonment(this) : null;
     work = new RequestOperation(name, this::letGo);

@@ -32,6 +32,9 @@ final class Multimaps {
 
   /** Returns each name's values in the first map, followed by those in the second. */
   static <T> Map<String, List<T>> merge(Map<String, List<T>> first, Map<String, List<T>> second) {
+    if (first.isEmpty() && second.isEmpty()) {
+      return Collections.emptyMap();
+    }
     Map<String, List<T>> merged = new LinkedHashMap<>();
     addAll(merged, first);
     addAll(merged, second);

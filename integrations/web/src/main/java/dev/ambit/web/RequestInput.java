@@ -3,6 +3,7 @@ package dev.ambit.web;
 import static java.util.Objects.requireNonNull;
 
 import dev.ambit.ScopeLocal;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,30 +41,23 @@ public final class RequestInput {
 
   private final String method;
   private final String uri;
-  private final Supplier<Map<String, List<String>>> headers;
-  private final Supplier<Map<String, List<String>>> query;
-  private final Supplier<Map<String, List<String>>> form;
-  private final Supplier<Map<String, List<String>>> cookies;
-  private final Supplier<Map<String, List<Upload>>> files;
-  private final Supplier<Map<String, List<String>>> merged;
 
-  RequestInput(
-      String method,
-      String uri,
+  /** Most requests' input is never read, so even its parts' suppliers are made at the first use. */
+  private final Supplier<Parts> parts;
+
+  /** What gives each part, when it is asked. */
+  record Parts(
       Supplier<Map<String, List<String>>> headers,
       Supplier<Map<String, List<String>>> query,
       Supplier<Map<String, List<String>>> form,
       Supplier<Map<String, List<String>>> cookies,
       Supplier<Map<String, List<Upload>>> files,
-      Supplier<Map<String, List<String>>> merged) {
+      Supplier<Map<String, List<String>>> merged) {}
+
+  RequestInput(String method, String uri, Supplier<Parts> parts) {
     this.method = requireNonNull(method, "method");
     this.uri = requireNonNull(uri, "uri");
-    this.headers = headers;
-    this.query = query;
-    this.form = form;
-    this.cookies = cookies;
-    this.files = files;
-    this.merged = merged;
+    this.parts = parts;
   }
 
   /**
@@ -85,11 +79,13 @@ public final class RequestInput {
   /** Returns input that asks a source for each part at its first use, and keeps a copy. */
   public static RequestInput of(String method, String uri, Source source) {
     requireNonNull(source, "source");
+    return new RequestInput(method, uri, once(() -> partsOf(source)));
+  }
+
+  private static Parts partsOf(Source source) {
     Supplier<Map<String, List<String>>> query = once(() -> Multimaps.copyOf(source.query()));
     Supplier<Map<String, List<String>>> form = once(() -> Multimaps.copyOf(source.form()));
-    return new RequestInput(
-        method,
-        uri,
+    return new Parts(
         once(() -> Multimaps.ignoringCase(source.headers())),
         query,
         form,
@@ -115,7 +111,7 @@ public final class RequestInput {
 
   /** Returns the headers. Names match in any letter case. */
   public Map<String, List<String>> headers() {
-    return headers.get();
+    return parts.get().headers.get();
   }
 
   /** Returns a header's first value. The name matches in any letter case. */
@@ -125,7 +121,7 @@ public final class RequestInput {
 
   /** Returns the decoded parameters of the URI. One without a value has the empty string. */
   public Map<String, List<String>> query() {
-    return query.get();
+    return parts.get().query.get();
   }
 
   /** Returns a query parameter's first value. */
@@ -135,7 +131,7 @@ public final class RequestInput {
 
   /** Returns the fields, other than files, of a URL-encoded or multipart body. */
   public Map<String, List<String>> form() {
-    return form.get();
+    return parts.get().form.get();
   }
 
   /** Returns a form field's first value. */
@@ -145,7 +141,7 @@ public final class RequestInput {
 
   /** Returns the cookies' values. */
   public Map<String, List<String>> cookies() {
-    return cookies.get();
+    return parts.get().cookies.get();
   }
 
   /** Returns a cookie's first value. */
@@ -155,7 +151,7 @@ public final class RequestInput {
 
   /** Returns the uploaded files by field name. A file field that was left empty is absent. */
   public Map<String, List<Upload>> files() {
-    return files.get();
+    return parts.get().files.get();
   }
 
   /** Returns a field's first uploaded file. */
@@ -168,7 +164,7 @@ public final class RequestInput {
    * as it arrived: {@link #withQuery} and {@link #withForm} do not change it.
    */
   public Map<String, List<String>> merged() {
-    return merged.get();
+    return parts.get().merged.get();
   }
 
   /** Returns a name's first value in {@link #merged()}. */
@@ -183,50 +179,72 @@ public final class RequestInput {
 
   /** Returns this input with another method. */
   public RequestInput withMethod(String method) {
-    return new RequestInput(method, uri, headers, query, form, cookies, files, merged);
+    return new RequestInput(method, uri, parts);
   }
 
   /** Returns this input with another URI. The query parameters stay as they are. */
   public RequestInput withUri(String uri) {
-    return new RequestInput(method, uri, headers, query, form, cookies, files, merged);
+    return new RequestInput(method, uri, parts);
   }
 
   /** Returns this input with a copy of the given headers in place of its own. */
   public RequestInput withHeaders(Map<String, List<String>> headers) {
-    return new RequestInput(method, uri, headersOf(headers), query, form, cookies, files, merged);
+    Parts own = parts.get();
+    return with(
+        new Parts(headersOf(headers), own.query, own.form, own.cookies, own.files, own.merged));
   }
 
   /** Returns this input with a copy of the given query parameters in place of its own. */
   public RequestInput withQuery(Map<String, List<String>> query) {
-    return new RequestInput(method, uri, headers, copyOf(query), form, cookies, files, merged);
+    Parts own = parts.get();
+    return with(
+        new Parts(own.headers, copyOf(query), own.form, own.cookies, own.files, own.merged));
   }
 
   /** Returns this input with a copy of the given form fields in place of its own. */
   public RequestInput withForm(Map<String, List<String>> form) {
-    return new RequestInput(method, uri, headers, query, copyOf(form), cookies, files, merged);
+    Parts own = parts.get();
+    return with(
+        new Parts(own.headers, own.query, copyOf(form), own.cookies, own.files, own.merged));
   }
 
   /** Returns this input with a copy of the given cookies in place of its own. */
   public RequestInput withCookies(Map<String, List<String>> cookies) {
-    return new RequestInput(method, uri, headers, query, form, copyOf(cookies), files, merged);
+    Parts own = parts.get();
+    return with(
+        new Parts(own.headers, own.query, own.form, copyOf(cookies), own.files, own.merged));
   }
 
   /** Returns this input with the given files in place of its own. */
   public RequestInput withFiles(Map<String, List<Upload>> files) {
-    return new RequestInput(method, uri, headers, query, form, cookies, copyOf(files), merged);
+    Parts own = parts.get();
+    return with(
+        new Parts(own.headers, own.query, own.form, own.cookies, copyOf(files), own.merged));
   }
 
   /** Returns this input with a copy of the given merged view in place of its own. */
   public RequestInput withMerged(Map<String, List<String>> merged) {
-    return new RequestInput(method, uri, headers, query, form, cookies, files, copyOf(merged));
+    Parts own = parts.get();
+    return with(
+        new Parts(own.headers, own.query, own.form, own.cookies, own.files, copyOf(merged)));
+  }
+
+  private RequestInput with(Parts changed) {
+    return new RequestInput(method, uri, () -> changed);
   }
 
   private static <T> Supplier<Map<String, List<T>>> copyOf(Map<String, List<T>> map) {
+    if (map.isEmpty()) {
+      return Collections::emptyMap;
+    }
     Map<String, List<T>> copy = Multimaps.copyOf(map);
     return () -> copy;
   }
 
   private static Supplier<Map<String, List<String>>> headersOf(Map<String, List<String>> map) {
+    if (map.isEmpty()) {
+      return Collections::emptyMap;
+    }
     Map<String, List<String>> copy = Multimaps.ignoringCase(map);
     return () -> copy;
   }
@@ -325,15 +343,15 @@ public final class RequestInput {
 
     /** Returns the input, with its merged view made from the query and the form. */
     public RequestInput build() {
-      return new RequestInput(
-          method,
-          uri,
-          headersOf(headers),
-          copyOf(query),
-          copyOf(form),
-          copyOf(cookies),
-          copyOf(files),
-          copyOf(Multimaps.merge(query, form)));
+      Parts parts =
+          new Parts(
+              headersOf(headers),
+              copyOf(query),
+              copyOf(form),
+              copyOf(cookies),
+              copyOf(files),
+              copyOf(Multimaps.merge(query, form)));
+      return new RequestInput(method, uri, () -> parts);
     }
   }
 }

@@ -8,7 +8,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,8 @@ final class ServletInput {
   final RequestInput view;
   final ServletForm form;
 
+  private final Container container;
+
   /** Held only for calls that do not wait for the client. */
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -45,20 +46,22 @@ final class ServletInput {
     this.request = request;
     String query = request.getQueryString();
     String path = request.getRequestURI();
-    ServletForm body = new ServletForm(container, request, query, operation);
-    form = body;
+    this.container = container;
+    form = new ServletForm(container, request, query, operation);
+    String uri = query == null ? path : String.join("?", path, query);
+    view = new RequestInput(request.getMethod(), uri, once(() -> parts(query)));
+  }
+
+  private RequestInput.Parts parts(@Nullable String query) {
     Supplier<Map<String, List<String>>> parameters = once(() -> Decoding.query(query));
-    Supplier<Map<String, List<String>>> fields = reporting(body::fields);
-    view =
-        new RequestInput(
-            request.getMethod(),
-            query == null ? path : path + "?" + query,
-            once(this::headers),
-            parameters,
-            fields,
-            once(reporting(this::cookies)),
-            reporting(body::files),
-            once(() -> Multimaps.merge(parameters.get(), fields.get())));
+    Supplier<Map<String, List<String>>> fields = reporting(form::fields);
+    return new RequestInput.Parts(
+        once(this::headers),
+        parameters,
+        fields,
+        once(reporting(this::cookies)),
+        reporting(form::files),
+        once(() -> Multimaps.merge(parameters.get(), fields.get())));
   }
 
   /** Keeps what later work could ask for, and lets go of the request. Reads no body. */
@@ -93,15 +96,7 @@ final class ServletInput {
 
   private void takeHeaders(HttpServletRequest source) {
     try {
-      List<String> pairs = new ArrayList<>(24);
-      for (Enumeration<String> names = source.getHeaderNames(); names.hasMoreElements(); ) {
-        String name = names.nextElement();
-        for (Enumeration<String> values = source.getHeaders(name); values.hasMoreElements(); ) {
-          pairs.add(name);
-          pairs.add(values.nextElement());
-        }
-      }
-      headers = pairs;
+      headers = container.headersOf(source);
     } catch (RuntimeException failure) {
       headersFailure = failure;
     }
@@ -127,13 +122,9 @@ final class ServletInput {
     if (headersFailure != null) {
       throw headersFailure;
     }
-    TreeMap<String, List<String>> map = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, List<String>> map = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (int i = 0; i < headers.size(); i += 2) {
-      // A container may list a name once for each spelling, each time with all of its values.
-      String name = headers.get(i);
-      if (!map.containsKey(name) || name.equals(map.floorKey(name))) {
-        Multimaps.add(map, name, headers.get(i + 1));
-      }
+      Multimaps.add(map, headers.get(i), headers.get(i + 1));
     }
     return Multimaps.freeze(map);
   }

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class TomcatContainer extends Container {
   private static final String FAILURE = "org.apache.catalina.parameter_parse_failed_reason";
 
   private final ServletContext context;
+  private final boolean reachesHeaders = reachesHeaders();
 
   TomcatContainer(ServletContext context) {
     this.context = context;
@@ -27,6 +29,15 @@ final class TomcatContainer extends Container {
       context.addListener(new AfterErrorPage());
     } catch (IllegalStateException | UnsupportedOperationException alreadyStarted) {
       // Then the watch finds those ends too.
+    }
+  }
+
+  private static boolean reachesHeaders() {
+    try {
+      TomcatHeaders.link();
+      return true;
+    } catch (LinkageError hiddenOrOtherVersion) {
+      return false;
     }
   }
 
@@ -58,6 +69,12 @@ final class TomcatContainer extends Container {
     Object channel =
         Reflection.read(request, "request", "coyoteRequest", "hook", "socketWrapper", "socket");
     return Reflection.get(channel, "getIOChannel") instanceof SocketChannel socket ? socket : null;
+  }
+
+  @Override
+  List<String> headersOf(HttpServletRequest request) {
+    List<String> copy = reachesHeaders ? TomcatHeaders.of(request) : null;
+    return copy != null ? copy : super.headersOf(request);
   }
 
   @Override

@@ -121,6 +121,30 @@ class ServletInputTest extends OnEachContainer {
   }
 
   @Test
+  void keepsEachHeaderAsTheContainerGaveIt() throws Exception {
+    CompletableFuture<Boolean> copiesTomcatsBytes = new CompletableFuture<>();
+    server.route(
+        "/a",
+        (request, response) -> {
+          copiesTomcatsBytes.complete(TomcatHeaders.of(Wrappers.innermost(request)) != null);
+          response.setHeader("Echo", request.getHeader("X-Read"));
+          holdForBackgroundWork();
+        });
+    String head = "GET /a HTTP/1.1\r\nHost: x\r\nX-Read: é\r\nX-Empty:\r\nX-Unread: é\r\n\r\n";
+    try (Socket client = sendRaw(head)) {
+      assertThat(statusOf(client)).isEqualTo(200);
+    }
+    RequestInput input = inputAfterRecycling();
+
+    // Containers decode a header as ISO-8859-1, and the client sent UTF-8.
+    assertThat(input.header("X-Read")).contains("Ã©");
+    assertThat(input.header("X-Unread")).contains("Ã©");
+    assertThat(input.header("X-Empty")).contains("");
+    assertThat(input.headers()).hasSize(4);
+    assertThat(await(copiesTomcatsBytes)).isEqualTo(container.equals("tomcat"));
+  }
+
+  @Test
   void keepsTheHeadForWorkThatHoldsNothing() throws Exception {
     server.route("/a", (request, response) -> operation.complete(Operation.getCurrent().get()));
     sendRaw(
