@@ -15,7 +15,7 @@ import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.tomcat.util.threads.TaskQueue;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Each batch is awaited through its last task.
 final class Handoffs {
   private static final int BATCH = 4_000;
-
-  /** Enough for a worker to get back to its queue after a task. */
-  private static final long RETURN_NANOS = 500;
 
   private Handoffs() {}
 
@@ -82,24 +79,18 @@ final class Handoffs {
     return held(pool);
   }
 
-  /**
-   * This pool has no queue to fill, and waking a worker would take a hundred times what is being
-   * compared. A worker spins for a moment before it sleeps, so each task is timed to meet it then.
-   */
+  /** This pool has no queue to fill. The submitter spins until each task has run. */
   static Workload cachedPool() {
-    ThreadPoolExecutor pool = (ThreadPoolExecutor) Executors.newCachedThreadPool();
-    AtomicInteger ran = new AtomicInteger();
-    int tasks = 1_000;
+    ExecutorService pool = Executors.newCachedThreadPool();
+    AtomicBoolean ran = new AtomicBoolean();
+    int tasks = 100;
     return new Workload(
         tasks,
         () -> {
           for (int i = 1; i < tasks; i++) {
-            int before = ran.get();
-            pool.execute(ran::incrementAndGet);
-            while (ran.get() == before || pool.getActiveCount() > 0) {
-              Thread.onSpinWait();
-            }
-            for (long start = System.nanoTime(); System.nanoTime() - start < RETURN_NANOS; ) {
+            ran.set(false);
+            pool.execute(() -> ran.set(true));
+            while (!ran.get()) {
               Thread.onSpinWait();
             }
           }

@@ -20,7 +20,7 @@ import java.util.List;
 
 /** The tables of short calls, in nanoseconds and bytes. */
 final class CallTables {
-  private static final int JVMS = Integer.getInteger("jvms", 4);
+  private static final int JVMS = Integer.getInteger("jvms", 3);
   private static final int ROUNDS = 16;
 
   private final Chart chart;

@@ -16,7 +16,6 @@ import java.util.Locale;
 
 /** The tables of whole programs: their throughput, and their start. */
 final class ServiceTables {
-  private static final int JVMS = Integer.getInteger("jvms", 3);
   private static final int ROUNDS = 16;
   private static final Subject STARTER = OPERATION.with(Jars.STARTER, Jars.AMBIT_LOGGING);
   private static final Subject ADAPTER = OPERATION.with(Jars.ADAPTERS, Jars.AMBIT_LOGGING);
@@ -38,26 +37,28 @@ final class ServiceTables {
             "Bytes for a request",
             "Ambit adds, bytes"),
         List.of(
-            server("mvc", "Spring Boot MVC", BootService.class, MVC, STARTER),
+            server("mvc", "Spring Boot MVC", 5, BootService.class, MVC, STARTER),
             server(
                 "security",
                 "MVC with Security",
+                3,
                 BootService.class,
                 MVC.with(Jars.SECURITY),
                 STARTER),
             server(
                 "webflux",
                 "Spring Boot WebFlux",
+                3,
                 BootService.class,
                 BOOT.with(Jars.WEBFLUX),
                 STARTER),
-            server("grpc", "gRPC", GrpcService.class, LOGGING.with(Jars.GRPC), ADAPTER),
-            server("vertx", "Vert.x Web", VertxService.class, LOGGING.with(Jars.VERTX), ADAPTER),
-            server("jdk", "The JDK's `HttpServer`", JdkService.class, LOGGING, ADAPTER)));
+            server("grpc", "gRPC", 3, GrpcService.class, LOGGING.with(Jars.GRPC), ADAPTER),
+            server("vertx", "Vert.x Web", 3, VertxService.class, LOGGING.with(Jars.VERTX), ADAPTER),
+            server("jdk", "The JDK's `HttpServer`", 3, JdkService.class, LOGGING, ADAPTER)));
   }
 
   private static Row server(
-      String name, String label, Class<?> service, Subject all, Subject ambit) {
+      String name, String label, int jvms, Class<?> service, Subject all, Subject ambit) {
     return new Row(
         name,
         label,
@@ -65,7 +66,7 @@ final class ServiceTables {
           Match match =
               Match.play(
                   List.of(PLAIN, ambit),
-                  smoke ? 1 : JVMS,
+                  smoke ? 1 : Integer.getInteger("jvms", jvms),
                   smoke ? 1 : ROUNDS,
                   subject -> new ServerPlayer(subject.with(all), service, smoke));
           Series cpu = match.series(PLAIN, Turn::cpuNanos);
