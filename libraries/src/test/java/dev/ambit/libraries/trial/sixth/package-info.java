@@ -1,0 +1,5 @@
+/** The sixth set of the trial's libraries. No two sets share a library. */
+@NullMarked
+package dev.ambit.libraries.trial.sixth;
+
+import org.jspecify.annotations.NullMarked;
