@@ -3,6 +3,7 @@ package dev.ambit.conformance.agent;
 import dev.ambit.testing.ForkedTests;
 import dev.ambit.testing.Jdk;
 import dev.ambit.testing.Jvm;
+import dev.ambit.testing.PreloadingAgent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,6 +52,13 @@ class UnderAgentTest {
               return ForkedTests.runQuietly(
                   jvm, Stream.concat(classes.stream(), virtual).toArray(Class<?>[]::new));
             });
+  }
+
+  @TestFactory
+  DynamicNode poolsWhereTheAgentCannotAddFields() {
+    Jvm jvm = Jvm.on(Jdk.current()).options(PreloadingAgent.option()).withAgent();
+    return ForkedTests.runQuietly(
+        jvm, QueueCases.class, HoldCases.class, AbortCases.class, LoadCases.class);
   }
 
   @TestFactory

@@ -1,5 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
@@ -18,7 +19,53 @@ public final class FutureTasks {
   private static final Attachment FIRST_TICKET =
       Attachment.on("java.util.concurrent.CompletableFuture");
 
+  /**
+   * Where the class could not gain a field, a future has this as its outcome until it has a real
+   * one. Nothing reads that field sooner, and a table would cost more than the rest of a hand-off.
+   */
+  private static final class Pocket {
+    static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    static final long OUTCOME = UNSAFE.objectFieldOffset(FutureTask.class, "outcome");
+
+    /** Written before the future is queued. */
+    @Nullable Ticket ticket;
+  }
+
+  private static boolean anyPocket;
+
   private FutureTasks() {}
+
+  public static @Nullable Object firstOutcome() {
+    if (TICKET.offset() >= 0 || ThreadCell.mine().frame == null) {
+      return null;
+    }
+    Pocket pocket = new Pocket();
+    if (!anyPocket) {
+      anyPocket = true;
+    }
+    return pocket;
+  }
+
+  private static @Nullable Pocket pocketOf(Object future) {
+    return TICKET.offset() < 0
+            && anyPocket
+            && Pocket.UNSAFE.getReference(future, Pocket.OUTCOME) instanceof Pocket pocket
+        ? pocket
+        : null;
+  }
+
+  public static void emptyPocket(@Nullable Object outcome) {
+    if (outcome instanceof Pocket pocket) {
+      Ticket ticket = pocket.ticket;
+      pocket.ticket = null;
+      Handoff.drop(ticket);
+    }
+  }
+
+  static @Nullable Object ticketOf(Object future) {
+    Pocket pocket = pocketOf(future);
+    return pocket != null && pocket.ticket != null ? pocket.ticket : TICKET.get(future);
+  }
 
   /** Returns the token for a task that the calling code is about to queue. */
   static @Nullable Object issue(Object task) {
@@ -47,7 +94,12 @@ public final class FutureTasks {
       return token;
     }
     Ticket ticket = Ticket.holding(frame);
-    TICKET.set(task, ticket);
+    Pocket pocket = pocketOf(task);
+    if (pocket != null) {
+      pocket.ticket = ticket;
+    } else {
+      TICKET.set(task, ticket);
+    }
     return ticket;
   }
 

@@ -23,9 +23,6 @@ record NodeTokens(Attachment place) {
   }
 
   void left(Object node) {
-    Object taken = place.take(node);
-    if (taken != null) {
-      Shift.leftQueue(taken);
-    }
+    Shift.leftQueue(place.take(node));
   }
 }

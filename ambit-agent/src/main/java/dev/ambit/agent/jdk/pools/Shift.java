@@ -43,8 +43,11 @@ public final class Shift {
     shift.cell.taking = true;
   }
 
-  /** Called under a queue's lock with the token of a task that is leaving it. */
-  static void leftQueue(Object token) {
+  /** Called under a queue's lock with the token, if any, of a task that is leaving it. */
+  static void leftQueue(@Nullable Object token) {
+    if (token == null) {
+      return;
+    }
     ThreadCell cell = ThreadCell.mine();
     if (cell.taking) {
       cell.pending = token;

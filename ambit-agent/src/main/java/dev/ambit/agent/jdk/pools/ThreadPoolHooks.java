@@ -44,6 +44,17 @@ public final class ThreadPoolHooks extends Table {
         .withAttachment()
         .method("finishCompletion")
         .onExit(call(FutureTasks.class, "finished", THIS));
+    shortcut("FutureTask's outcome");
+    Operand outcome = field("outcome");
+    in("java/util/concurrent/FutureTask")
+        .method("<init>")
+        .onReturn(call(FutureTasks.class, "firstOutcome").into(outcome))
+        .around(
+            call(Tokens.class, "remember", outcome),
+            call(FutureTasks.class, "emptyPocket", SAVED),
+            "set",
+            "setException",
+            "finishCompletion");
     // Without its hooks, a queue has a ledger.
     linkedQueue = shortcut("LinkedBlockingQueue");
     in(NODE).withAttachment();
@@ -56,8 +67,10 @@ public final class ThreadPoolHooks extends Table {
                 ATTACHED,
                 argument(0),
                 argument(0).field(NODE, "item", "Ljava/lang/Object;")))
-        .method("dequeue", "unlink", "clear", "drainTo(Ljava/util/Collection;I")
-        .beforeWrite("Node.item", call(LinkedQueues.class, "left", RECEIVER));
+        .method("dequeue", "clear", "drainTo(Ljava/util/Collection;I")
+        .beforeWrite("Node.item", call(LinkedQueues.class, "leftHead", ATTACHED, RECEIVER))
+        .method("unlink")
+        .beforeWrite("Node.item", call(LinkedQueues.class, "unlinked", ATTACHED, RECEIVER));
 
     arrayQueue = shortcut("ArrayBlockingQueue");
     arrayQueue();

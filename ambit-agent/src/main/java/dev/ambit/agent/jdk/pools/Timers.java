@@ -67,10 +67,7 @@ public final class Timers {
 
   /** The queue gives a task the index -1 when it leaves, by whatever way. */
   public static void moved(Object queued, int index) {
-    Object ticket = index < 0 ? ticketOf(queued).take(queued) : null;
-    if (ticket != null) {
-      Shift.leftQueue(ticket);
-    }
+    Shift.leftQueue(index < 0 ? ticketOf(queued).take(queued) : null);
   }
 
   public static void timerTaskAdded(TimerTask task, long time, long period) {

@@ -62,7 +62,7 @@ public final class WaitingTasks extends PoolWorkers.Waiting {
       Object task = Parcel.taskIn(element);
       Object token = null;
       if (task instanceof FutureTask) {
-        token = FutureTasks.TICKET.get(task);
+        token = FutureTasks.ticketOf(task);
       } else if (task instanceof ForkJoinTask) {
         token = ForkJoinTasks.TOKEN.get(task);
       }

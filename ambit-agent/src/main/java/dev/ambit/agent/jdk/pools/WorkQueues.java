@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class WorkQueues {
-  /** The queue's own hooks carry its tokens. An array queue has their array as its mark. */
+  /** The queue's own hooks carry its tokens. One that keeps them beside it has them as its mark. */
   static final Object CARRIES = new Object();
 
   /** Only the pool can see into the queue, and puts a {@link Parcel} in it for each task. */
@@ -55,9 +55,15 @@ public final class WorkQueues {
       base = base.getSuperclass();
     }
     if (BlockingQueue.class.isAssignableFrom(base) && needsLedger(queue)) {
-      Object carrying = base == ArrayBlockingQueue.class ? ArrayQueues.NONE_YET : CARRIES;
-      mark(queue, faithful && HOOKED.contains(base) ? carrying : Pools.HAS_LEDGER);
+      mark(queue, faithful && HOOKED.contains(base) ? carryingMark(base) : Pools.HAS_LEDGER);
     }
+  }
+
+  private static Object carryingMark(Class<?> base) {
+    if (base == LinkedBlockingQueue.class) {
+      return LinkedQueues.newMark();
+    }
+    return base == ArrayBlockingQueue.class ? ArrayQueues.NONE_YET : CARRIES;
   }
 
   /** Marks a queue that its pool has made, and shows to no one. */
@@ -96,7 +102,7 @@ public final class WorkQueues {
   }
 
   static boolean isCarrying(@Nullable Object mark) {
-    return mark == CARRIES || mark instanceof Object[];
+    return mark == CARRIES || mark instanceof Object[] || mark instanceof TokenTrail;
   }
 
   static boolean needsLedger(Object queue) {
