@@ -1,5 +1,6 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.jdk.pools.Timers;
 import dev.ambit.agent.weave.InJavaBase;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -31,11 +32,7 @@ public final class LoopEntries {
 
   public static void addPeriodic(String type, String method) {
     PERIODIC.add(key(type, method));
-  }
-
-  /** Returns whether a task will run in the root, so that its timer need not keep a scope. */
-  public static boolean isPeriodic(Object task) {
-    return !PERIODIC.isEmpty() && IS_PERIODIC.get(task.getClass());
+    Timers.periodicTasksAre(IS_PERIODIC);
   }
 
   private static boolean hasOne(Class<?> type, Set<String> methods) {

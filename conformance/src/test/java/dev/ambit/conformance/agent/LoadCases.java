@@ -179,20 +179,4 @@ class LoadCases extends CoreFixture {
       thread.get();
     }
   }
-
-  /** Without its field a class still works, slowly, so nothing else would notice. */
-  @Test
-  void theAgentLoadsNoClassBeforeItCanGiveItAField() throws ClassNotFoundException {
-    for (String name :
-        List.of(
-            "CompletableFuture",
-            "ForkJoinTask",
-            "FutureTask",
-            "LinkedBlockingQueue",
-            "LinkedBlockingQueue$Node")) {
-      assertThat(Class.forName("java.util.concurrent." + name).getDeclaredFields())
-          .as(name)
-          .anyMatch(field -> field.getName().equals("ambit$attachment"));
-    }
-  }
 }

@@ -217,6 +217,22 @@ class ThreadCases extends CoreFixture {
     }
   }
 
+  /** Without its field a class still works, slowly, so nothing else would notice. */
+  @Test
+  void theAgentLoadsNoClassBeforeItCanGiveItAField() throws ClassNotFoundException {
+    for (String name :
+        List.of(
+            "CompletableFuture",
+            "ForkJoinTask",
+            "FutureTask",
+            "LinkedBlockingQueue",
+            "LinkedBlockingQueue$Node")) {
+      assertThat(Class.forName("java.util.concurrent." + name).getDeclaredFields())
+          .as(name)
+          .anyMatch(field -> field.getName().equals("ambit$attachment"));
+    }
+  }
+
   static Registration recordChangesOn(Thread thread, List<Object> changes) {
     return Scope.onChange(
         (entered, left) -> {

@@ -4,7 +4,6 @@ import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
-import dev.ambit.agent.workers.LoopEntries;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.Ticket;
@@ -25,7 +24,20 @@ public final class Timers {
   /** For what a scheduled pool's {@code decorateTask} returns, if that is no {@code FutureTask}. */
   private static final Attachment DECORATED = Attachment.inTable();
 
+  /** Null until a class is known to have such a task. */
+  private static volatile @Nullable ClassValue<Boolean> periodic;
+
   private Timers() {}
+
+  /** Says which classes of task will run in the root, so that their timers need keep no scope. */
+  public static void periodicTasksAre(ClassValue<Boolean> types) {
+    periodic = types;
+  }
+
+  private static boolean isPeriodic(Object task) {
+    ClassValue<Boolean> types = periodic;
+    return types != null && types.get(task.getClass());
+  }
 
   /**
    * A task that is due is queued to run, and holds its operation; one that must wait does not. The
@@ -52,7 +64,7 @@ public final class Timers {
   public static void scheduled(
       Object task, @Nullable Object queued, Object future, long delay, TimeUnit unit) {
     Frame frame = ThreadCell.mine().capture();
-    if (frame != null && queued != null && !LoopEntries.isPeriodic(task)) {
+    if (frame != null && queued != null && !isPeriodic(task)) {
       Ticket ticket = ticket(frame, unit.toNanos(delay));
       ticketOf(queued).set(queued, ticket);
       if (future != queued) {
@@ -72,7 +84,7 @@ public final class Timers {
 
   public static void timerTaskAdded(TimerTask task, long time, long period) {
     Frame frame = ThreadCell.mine().capture();
-    if (frame != null && period == 0 && !LoopEntries.isPeriodic(task)) {
+    if (frame != null && period == 0 && !isPeriodic(task)) {
       TIMER_TASK.set(
           task, ticket(frame, TimeUnit.MILLISECONDS.toNanos(time - System.currentTimeMillis())));
     }
