@@ -92,8 +92,8 @@ class LibraryRowsTest {
   Stream<DynamicNode> everyRowInTurn() throws IOException {
     SabotagedAgent agent = new SabotagedAgent(directory);
     List<Catalogue> all = Catalogues.selected();
-    Run listing =
-        Run.of(agent.listing(Run.jvmFor(Jdk.current(), all)), List.of(AmbitScopes.class), all);
+    Jvm jvm = Run.jvmFor(Jdk.current(), all).options("-Dpatience=2");
+    Run listing = Run.of(agent.listing(jvm), List.of(AmbitScopes.class), all);
     List<String> rows = SabotagedAgent.rowsIn(listing.process());
     return Stream.of(LIBRARIES, VERTX)
         .flatMap(

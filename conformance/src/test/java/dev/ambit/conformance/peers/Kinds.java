@@ -45,9 +45,11 @@ final class Kinds {
           new Kind("`HttpClient`", "HttpClient:"),
           new Kind("Hand-written executors", "HandWrittenExecutor:"),
           new Kind("Tasks in a queue", "SharedLoop: (tasks|callables)|Limits: a queued task"),
+          new Kind("An operation's own helper threads", "Service: .* its operation"),
+          new Kind("Throttles and batches", "TurnTaking:"),
           new Kind(
               "A shared worker's messages",
-              "SharedLoop:|Infrastructure: a worker loop|Limits: a shared"),
+              "SharedLoop:|Service:|Infrastructure: a worker loop|Limits: a shared"),
           new Kind("Mailboxes", "Mailbox:"),
           new Kind("An operation's own helper threads", "OwnHelper:|Limits: an operation's"),
           new Kind(
