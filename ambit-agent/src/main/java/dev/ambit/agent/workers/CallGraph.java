@@ -37,7 +37,7 @@ final class CallGraph {
   /** The lambdas that are no tasks, but may be a future's callbacks. */
   final Set<Code> callbacks = new LinkedHashSet<>();
 
-  final boolean hasSocket;
+  final Skim skim;
   final @Nullable ClassLoader loader;
 
   /** The methods by which an executor is given a task. */
@@ -49,7 +49,7 @@ final class CallGraph {
   /** Parses the methods on a shortlist. A call of any other counts as one out of the class. */
   CallGraph(ClassReader reader, Shortlist shortlist, @Nullable ClassLoader loader) {
     this.loader = loader;
-    hasSocket = shortlist.hasSocket;
+    skim = shortlist.skim;
     type = reader.getClassName();
     List<MethodNode> parsed = new ArrayList<>();
     ClassVisitor chooser =
@@ -143,8 +143,8 @@ final class CallGraph {
       return null;
     }
     ClassReader reader = new ClassReader(file.bytes());
-    Shortlist shortlist = new Shortlist(reader, file.bytes());
-    return shortlist.narrowToSubmissionsFrom(call.node().name.concat(call.node().desc))
+    Shortlist shortlist = Shortlist.ofSubmissions(new Skim(reader, file.bytes()));
+    return shortlist.worthParsing.contains(call.node().name.concat(call.node().desc))
         ? new CallGraph(reader, shortlist, loader)
         : null;
   }

@@ -3,6 +3,7 @@ package dev.ambit.agent.workers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,8 @@ final class Code {
   final AbstractInsnNode[] instructions;
   final List<Call> calls = new ArrayList<>();
 
+  private final List<@Nullable List<Integer>> successors;
+
   /** Whether variable 0 is the object. Kotlin and Scala pass it to their lambdas as a parameter. */
   private final boolean hasThis;
 
@@ -57,6 +60,7 @@ final class Code {
             || (method.desc.startsWith("(L" + type + ";")
                 && (method.name.contains("$lambda") || method.name.startsWith("$anonfun")));
     instructions = method.instructions.toArray();
+    successors = new ArrayList<>(Collections.nCopies(instructions.length, null));
     for (int at = 0; at < instructions.length; at++) {
       if (instructions[at] instanceof MethodInsnNode call) {
         calls.add(new Call(this, call, CallKind.of(call), at, calls.size()));
@@ -108,6 +112,15 @@ final class Code {
   }
 
   List<Integer> successors(int at) {
+    List<Integer> known = successors.get(at);
+    if (known == null) {
+      known = findSuccessors(at);
+      successors.set(at, known);
+    }
+    return known;
+  }
+
+  private List<Integer> findSuccessors(int at) {
     AbstractInsnNode instruction = instructions[at];
     int opcode = instruction.getOpcode();
     List<LabelNode> targets = new ArrayList<>(1);
@@ -166,7 +179,13 @@ final class Code {
     }
     List<BitSet> loops = new ArrayList<>(0);
     for (int head = 0; head < ends.length; head++) {
-      BitSet loop = ends[head] == 0 ? null : loopFrom(head, ends[head]);
+      // An inner loop that comes last leaves by a jump to the outer one's head, before its own
+      // body.
+      int end = ends[head];
+      for (int inner = head + 1; inner < end; inner++) {
+        end = Math.max(end, ends[inner]);
+      }
+      BitSet loop = end == 0 ? null : loopFrom(head, end);
       if (loop != null && loop.get(head)) {
         loops.add(loop);
       }

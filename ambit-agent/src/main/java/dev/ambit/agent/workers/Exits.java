@@ -71,14 +71,17 @@ final class Exits {
   Exits(Code code, BitSet loop) {
     this.code = code;
     this.loop = loop;
+    boolean inHandler = !code.reachable(0, new BitSet()).intersects(loop);
     for (int at = loop.nextSetBit(0); at >= 0; at = loop.nextSetBit(at + 1)) {
       List<Integer> successors = code.successors(at);
       if (successors.size() > 1) {
         Test test = testAt(at);
+        boolean evident =
+            inHandler || test == Test.ITERATOR || (test == Test.COUNTER && all.isEmpty());
         all.add(test);
         for (int next : successors) {
-          // A branch that can only throw is a failure, not an end.
-          if (!loop.get(next) && code.returnsIn(code.reachable(next, loop))) {
+          // Any other branch that can only throw is a failure, not an end.
+          if (!loop.get(next) && (evident || code.returnsIn(code.reachable(next, loop)))) {
             exits.add(test);
           }
         }

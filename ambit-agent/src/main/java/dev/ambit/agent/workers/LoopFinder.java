@@ -145,7 +145,7 @@ final class LoopFinder {
     if (addTakes(task, posted, shape | SUSPECT)) {
       return;
     }
-    if (endless || repeats.flushes()) {
+    if (endless || repeats.flushes() || repeats.isBatch()) {
       add(task, BODY | SERVES | (endless ? 0 : PASSING));
     }
     if (endless) {
@@ -244,7 +244,7 @@ final class LoopFinder {
               && source instanceof FieldInsnNode field
               && !field.name.startsWith("val$");
       listens |=
-          (reads && graph.hasSocket)
+          (reads && graph.skim.hasSocket)
               || (isWoken && acts && code.method.name.equals("run"))
               || ((reads || node.name.startsWith("access$")) && exits.areFlags())
               || (fetches && exits.has(Test.NULL));
@@ -372,10 +372,23 @@ final class LoopFinder {
           take.in().isLocked(take)
               || (take.node().name.equals("dequeue")
                   && !(take.in().receiverOf(take) instanceof VarInsnNode));
-      takes.put(take, call | (call != 0 || (handsOn && mailbox) ? CONTENDED : 0));
+      boolean contended = isAwaited(take, taking) || (handsOn && mailbox);
+      takes.put(take, call | (contended ? CONTENDED : 0));
     }
     add(code, shape);
     return true;
+  }
+
+  /** Returns whether any of a loop's takes waits for what this one takes from. */
+  private static boolean isAwaited(Call take, List<Call> taking) {
+    for (Call other : taking) {
+      if (other.kind() != CallKind.POLL
+          && other.node().owner.equals(take.node().owner)
+          && other.in().originOf(other).equals(take.in().originOf(take))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A method with several loops ends on an empty queue only if all of them do. */

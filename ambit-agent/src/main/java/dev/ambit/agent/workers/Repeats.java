@@ -72,10 +72,28 @@ final class Repeats {
 
   /** An inner class sets its timer through the outer class, whose code is not at hand. */
   private boolean setsTimer(Call call) {
-    String parameters = call.node().desc;
-    boolean delays = parameters.contains(";J") || parameters.contains("Duration;");
     return call.node().name.contains("schedule")
-        && ((delays && isItselfOrKept(call)) || graph.isOuter(call.node().owner));
+        && ((delays(call) && isItselfOrKept(call)) || graph.isOuter(call.node().owner));
+  }
+
+  private static boolean delays(Call call) {
+    return call.node().desc.contains(";J") || call.node().desc.contains("Duration;");
+  }
+
+  /**
+   * Returns whether it is itself a batch: others add to it until a timer of its own is due, and it
+   * then goes through what they added.
+   */
+  boolean isBatch() {
+    if (!task.method.name.equals("run") || !graph.skim.declares("add(") || task.loops().isEmpty()) {
+      return false;
+    }
+    for (Call call : graph.calls(CallKind.SUBMIT)) {
+      if (delays(call)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isItselfOrKept(Call call) {

@@ -40,7 +40,8 @@ final class WorkerHooks {
   /** Hooks a class's listeners for ends and, unless a table has them, its loops and its tasks. */
   static void apply(ClassFile file) {
     ClassReader reader = new ClassReader(file.bytes());
-    Shortlist shortlist = new Shortlist(reader, file.bytes());
+    Skim skim = new Skim(reader, file.bytes());
+    Shortlist shortlist = file.isClaimed() ? Shortlist.ofTabled(skim) : Shortlist.ofAll(skim);
     if (shortlist.worthParsing.isEmpty()) {
       return;
     }

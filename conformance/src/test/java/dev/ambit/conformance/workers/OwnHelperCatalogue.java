@@ -49,6 +49,13 @@ public final class OwnHelperCatalogue implements Catalogue {
     helper(scenarios, "waits for a condition", probe -> new Guarded().await(probe));
     borrowers(scenarios);
     scenarios.add(
+        "a task that cleans up a list and an array",
+        stage ->
+            turn -> {
+              Probe step = turn.heldProbe();
+              Starts.THREAD.accept(stage, () -> cleanUp(step));
+            });
+    scenarios.add(
         "workers that share their operation's list of jobs",
         stage ->
             turn -> {
@@ -244,6 +251,20 @@ public final class OwnHelperCatalogue implements Catalogue {
     for (int pause : List.of(1, 2)) {
       Thread.sleep(pause);
       probe.run();
+    }
+  }
+
+  /** The compiler's second copy of each loop leads only to a throw. */
+  private static void cleanUp(Probe probe) {
+    try {
+      probe.run();
+    } finally {
+      for (Probe step : List.of(probe)) {
+        step.run();
+      }
+      for (Probe step : new Probe[] {probe}) {
+        step.run();
+      }
     }
   }
 

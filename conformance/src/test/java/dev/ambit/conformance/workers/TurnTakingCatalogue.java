@@ -51,6 +51,16 @@ public final class TurnTakingCatalogue implements Catalogue {
     batches(scenarios, "a list that is swapped", pool -> new Swapping(pool)::add);
     batches(scenarios, "a list that is cleared", pool -> new Clearing(pool)::add);
     scenarios.add(
+        "a task that is a batch",
+        stage -> {
+          ScheduledExecutorService pool = stage.scheduler(Executors.newScheduledThreadPool(1));
+          return turn -> {
+            turn.occupy(pool);
+            Batch batch = new Batch(pool);
+            turn.asOther(other -> batch.add(new Message(other.rootProbe())));
+          };
+        });
+    scenarios.add(
         "a timeout of one entry in a list is its sender's",
         stage -> {
           Pending pending = new Pending(stage.scheduler(Executors.newScheduledThreadPool(1)));
@@ -255,6 +265,25 @@ public final class TurnTakingCatalogue implements Catalogue {
         message.handle();
       }
       batch.clear();
+    }
+  }
+
+  private static final class Batch implements Runnable {
+    private final List<Message> messages = new ArrayList<>();
+
+    Batch(ScheduledExecutorService timer) {
+      timer.schedule(this, 5, MILLISECONDS);
+    }
+
+    synchronized void add(Message message) {
+      messages.add(message);
+    }
+
+    @Override
+    public synchronized void run() {
+      for (Message message : messages) {
+        message.handle();
+      }
     }
   }
 
