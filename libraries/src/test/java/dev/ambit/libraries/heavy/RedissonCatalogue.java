@@ -52,6 +52,8 @@ public final class RedissonCatalogue implements Catalogue {
 
   private static RedissonClient connect(Stage stage, int port) {
     Config config = new Config().setCodec(StringCodec.INSTANCE).setNettyThreads(2);
+    // A waiter may miss cancelling a timer of this length, so it must be less than the patience.
+    config.setLockWatchdogTimeout(20_000);
     config
         .useSingleServer()
         .setAddress("redis://" + Loopback.HOST + ":" + port)
