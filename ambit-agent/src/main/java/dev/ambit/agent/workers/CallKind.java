@@ -82,7 +82,8 @@ enum CallKind {
     }
     if ((name.equals("select")
             && (owner.endsWith("Selector") || type.equals("()I") || type.equals("(J)I")))
-        || (name.equals("accept") && bare && owner.contains("ServerSocket"))) {
+        || (name.equals("accept") && bare && owner.contains("ServerSocket"))
+        || (name.startsWith("accept") && type.contains("/ServerSocket") && !type.endsWith("V"))) {
       return SELECT;
     }
     if (name.equals("wait")
@@ -104,6 +105,11 @@ enum CallKind {
       return RUN;
     }
     return isChore(owner, name, type) ? CHORE : OTHER;
+  }
+
+  /** Returns whether a call looks at the head of a queue. A deque is more often a private stack. */
+  static boolean peeks(String owner, String name) {
+    return name.equals("peek") && owner.endsWith("Queue") && owner.startsWith("java/");
   }
 
   private static boolean holdsElements(String owner) {

@@ -348,6 +348,22 @@ final class Code {
     return false;
   }
 
+  /** Returns whether a call's result goes on to some real work, as its object or last argument. */
+  boolean givesAway(Call source) {
+    int variable = variableFilledBy(source);
+    for (Call call : calls) {
+      boolean works = call.kind == CallKind.OTHER || call.kind == CallKind.SUBMIT;
+      boolean isObject =
+          receiverOf(call) instanceof VarInsnNode load
+              && load.var == variable
+              && call.node.desc.endsWith(")V");
+      if (works && call.at > source.at && (isObject || passes(call, variable))) {
+        return true;
+      }
+    }
+    return handsOn(source, CallKind.SUBMIT);
+  }
+
   /** Returns whether a variable is the last argument of a call. */
   boolean passes(Call call, int variable) {
     return call.node.getPrevious() instanceof VarInsnNode load && load.var == variable;

@@ -99,6 +99,9 @@ final class LoopFinder {
         if (!loops.containsKey(code)) {
           judgeRelay(code);
         }
+        if (Shape.has(loops.getOrDefault(code, COMBINES), COMBINES)) {
+          judgeLooks(code);
+        }
       }
       if (graph.callbacks.contains(code) && new Repeats(graph, code).always()) {
         add(code, BODY | SERVES);
@@ -112,6 +115,17 @@ final class LoopFinder {
       // A concurrent queue follows its tasks without help.
       boolean runsNext = code.isLocked(take) && code.handsOn(take, CallKind.RUN);
       if ((runsNext || relays(take)) && addSends(code, take, true)) {
+        add(code, COMBINES);
+      }
+    }
+  }
+
+  /** As {@link #judgeRelay}, where a job stays at the head of the queue until it is done. */
+  private void judgeLooks(Code code) {
+    for (Call look : code.calls) {
+      if (CallKind.peeks(look.node().owner, look.node().name)
+          && code.givesAway(look)
+          && addSends(code, look, relays(look))) {
         add(code, COMBINES);
       }
     }
@@ -403,7 +417,7 @@ final class LoopFinder {
    */
   private boolean addSends(Code loop, Call take, boolean relays) {
     AbstractInsnNode queue = take.in().receiverOf(take);
-    if (take.kind() != CallKind.POLL
+    if ((take.kind().takes() && take.kind() != CallKind.POLL)
         || !take.node().desc.endsWith(";")
         || !(queue instanceof FieldInsnNode)
         || (graph.entries.contains(loop) && !relays)) {

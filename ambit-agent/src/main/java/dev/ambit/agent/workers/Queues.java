@@ -7,7 +7,6 @@ import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.ScopeState;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -41,6 +40,17 @@ public final class Queues {
         }
       };
 
+  /** The first letter of a name such as MpscArrayQueue, or a space. */
+  private static final ClassValue<Character> PRODUCERS =
+      new ClassValue<>() {
+        @Override
+        protected Character computeValue(Class<?> type) {
+          String name = type.getName();
+          name = name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+          return name.startsWith("psc", 1) || name.startsWith("pmc", 1) ? name.charAt(0) : ' ';
+        }
+      };
+
   private Queues() {}
 
   /** Returns whether an object is one of the JDK's concurrent queues, or extends one. */
@@ -50,9 +60,25 @@ public final class Queues {
 
   /** Returns whether a queue is named as JCTools and its many copies name one for many threads. */
   static boolean hasManyProducers(@Nullable Object queue) {
-    return queue != null
-        && !(queue instanceof ArrayDeque)
-        && queue.getClass().getName().contains(".Mpsc");
+    return queue != null && PRODUCERS.get(queue.getClass()) == 'M';
+  }
+
+  /** Likewise for one producer at a time, which may yet be another operation each time. */
+  static boolean hasOneProducer(@Nullable Object queue) {
+    return queue != null && PRODUCERS.get(queue.getClass()) == 'S';
+  }
+
+  /** Called before a put by a class whose task drains a queue, which may have no hooks itself. */
+  public static void feedingDrain(@Nullable Object queue) {
+    if (queue != null && hasOneProducer(queue)) {
+      if (Attachment.valueOf(queue) == null) {
+        constructed(queue);
+      }
+      Feed feed = ensureFeed(queue);
+      if (feed != null) {
+        feed.feeding(ThreadCell.mine().frame);
+      }
+    }
   }
 
   static @Nullable Feed feedOf(Object queue) {

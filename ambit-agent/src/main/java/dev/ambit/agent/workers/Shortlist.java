@@ -1,5 +1,6 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.workers.Skim.Method;
 import dev.ambit.agent.workers.Skim.Sign;
 import java.util.ArrayList;
@@ -21,7 +22,11 @@ final class Shortlist {
   /** The signatures of the methods to parse. */
   final Set<String> worthParsing = new HashSet<>();
 
-  /** The private methods that only nested classes call, in a class that hands tasks on. */
+  /**
+   * The methods that a task may reach from code of another class: private ones that only nested
+   * classes call, in a class that hands tasks on, and the step that a task's superclass leaves to
+   * it.
+   */
   final Set<String> nestedEntries = new HashSet<>();
 
   final Skim skim;
@@ -45,18 +50,18 @@ final class Shortlist {
     return list;
   }
 
-  static Shortlist ofAll(Skim skim) {
+  static Shortlist ofAll(Skim skim, ClassFile file) {
     Shortlist list = new Shortlist(skim);
-    list.choose();
+    list.choose(file);
     return list;
   }
 
-  private void choose() {
+  private void choose(ClassFile file) {
     Set<Method> handing = skim.having(Sign.HANDS_ON);
     List<Method> entries = new ArrayList<>();
     List<Method> acceptors = new ArrayList<>();
     for (Method method : skim.methods()) {
-      if (!handing.isEmpty() && isOnlyCalledFromNested(method)) {
+      if ((!handing.isEmpty() && isOnlyCalledFromNested(method)) || isInheritedStep(method, file)) {
         nestedEntries.add(method.signature);
         entries.add(method);
       } else if (CallGraph.isEntry(method.signature) || isTasksLambda(method)) {
@@ -168,6 +173,23 @@ final class Shortlist {
         || signature.endsWith(")Ljava/lang/Object;")
         || signature.endsWith("/Void;")
         || signature.endsWith("Unit;");
+  }
+
+  /**
+   * A superclass's {@code run} often does the book-keeping, and calls a {@code body} that loops.
+   */
+  private boolean isInheritedStep(Method method, ClassFile file) {
+    if (!skim.having(Sign.LOOPS).contains(method)
+        || !method.signature.endsWith("()V")
+        || !method.callers.isEmpty()
+        || (method.access & (Opcodes.ACC_PROTECTED | Opcodes.ACC_STATIC))
+            != Opcodes.ACC_PROTECTED) {
+      return false;
+    }
+    List<String> supertypes = file.supertypes();
+    String superclass = supertypes.get(supertypes.size() - 1);
+    return !superclass.startsWith("java/")
+        && TaskSites.isRunnable(file.loader, superclass, new HashSet<>());
   }
 
   private static boolean isOnlyCalledFromNested(Method method) {

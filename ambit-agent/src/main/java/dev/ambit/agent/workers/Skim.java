@@ -31,6 +31,7 @@ final class Skim {
   private static final String[] TELLING_NAMES = {
     "take",
     "poll",
+    "peek",
     "relaxedPoll",
     "dequeue",
     "drainTo",
@@ -288,7 +289,9 @@ final class Skim {
     if (kind == CallKind.SUBMIT) {
       return Sign.HANDS_ON;
     }
-    return kind.takes() ? Sign.TAKES : kind.waits() ? Sign.WAITS : null;
+    return kind.takes() || CallKind.peeks(owner, name)
+        ? Sign.TAKES
+        : kind.waits() ? Sign.WAITS : null;
   }
 
   private void scan(Method method) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Finds where one class accepts tasks to keep, runs tasks, and passes them on. */
@@ -73,20 +74,20 @@ final class TaskSites {
         && call.node().getOpcode() != Opcodes.INVOKESPECIAL
         && call.node().getOpcode() != Opcodes.INVOKESTATIC
         && !call.node().owner.equals(graph.type)
-        && isRunnable(call.node().owner, new HashSet<>());
+        && isRunnable(graph.loader, call.node().owner, new HashSet<>());
   }
 
   /** Reads class files, since no class may be loaded here. */
-  private boolean isRunnable(String type, Set<String> seen) {
+  static boolean isRunnable(@Nullable ClassLoader loader, String type, Set<String> seen) {
     if (type.equals(RUNNABLE)) {
       return true;
     }
     if (type.equals("java/lang/Object") || !seen.add(type)) {
       return false;
     }
-    ClassFile file = ClassFile.read(graph.loader, type);
+    ClassFile file = ClassFile.read(loader, type);
     for (String supertype : file == null ? List.<String>of() : file.supertypes()) {
-      if (isRunnable(supertype, seen)) {
+      if (isRunnable(loader, supertype, seen)) {
         return true;
       }
     }

@@ -16,6 +16,7 @@ import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Operand;
 import dev.ambit.agent.workers.Code.Call;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class WorkerHooks {
   static void apply(ClassFile file) {
     ClassReader reader = new ClassReader(file.bytes());
     Skim skim = new Skim(reader, file.bytes());
-    Shortlist shortlist = file.isClaimed() ? Shortlist.ofTabled(skim) : Shortlist.ofAll(skim);
+    Shortlist shortlist = file.isClaimed() ? Shortlist.ofTabled(skim) : Shortlist.ofAll(skim, file);
     if (shortlist.worthParsing.isEmpty()) {
       return;
     }
@@ -53,6 +54,7 @@ final class WorkerHooks {
     } else {
       LoopFinder found = new LoopFinder(graph);
       table.addLoops(found);
+      table.addFeeders(graph, found);
       noteEntries(graph, found);
       table.addAsides(graph);
       table.addTasks(graph, tasks);
@@ -174,6 +176,18 @@ final class WorkerHooks {
       in(take.in())
           .afterCall(
               site(take), call(Loops.class, "received", type, RECEIVER, RESULT, locked(take)));
+    }
+  }
+
+  private void addFeeders(CallGraph graph, LoopFinder found) {
+    Set<String> drained = new HashSet<>();
+    for (Call take : found.takes.keySet()) {
+      drained.add(take.node().owner);
+    }
+    for (Call put : graph.calls(CallKind.PUT)) {
+      if (drained.contains(put.node().owner) && !isJdksQueue(put.node().owner)) {
+        in(put.in()).beforeCall(site(put), call(Queues.class, "feedingDrain", RECEIVER));
+      }
     }
   }
 

@@ -55,6 +55,9 @@ public final class WorkerLoop {
   /** The own queue that it is taking from now. */
   private @Nullable Feed taking;
 
+  /** The queue, not one of the JDK's, that it is taking from now and may or may not own. */
+  private @Nullable Object draining;
+
   /** Null while it is in its scope. */
   private @Nullable Absence absence;
 
@@ -99,6 +102,8 @@ public final class WorkerLoop {
           || (feeds.isEmpty() && has(shape, SUSPECT))
           || (has(shape, BODY) && Queues.hasManyProducers(queue))) {
         share(has(call, BLOCKS));
+      } else if (queue != null && has(shape, BODY) && Queues.hasOneProducer(queue)) {
+        draining = queue;
       }
       return;
     }
@@ -138,7 +143,16 @@ public final class WorkerLoop {
 
   void took(int elements) {
     Feed feed = taking;
+    Object drained = draining;
     taking = null;
+    draining = null;
+    if (drained != null && elements > 0 && !shared) {
+      // Only now is the element's put sure to have been noted.
+      Feed noted = Queues.feedOf(drained);
+      if (noted == null || !noted.isOwnedBy(cell.frame)) {
+        share(false);
+      }
+    }
     woke();
     if (feed != null && elements > 0) {
       feed.count(-elements, 0);

@@ -16,6 +16,7 @@ public final class WorkerWeaver implements Rewriter {
           "takeFirst",
           "takeLast",
           "poll",
+          "peek",
           "pollFirst",
           "pollLast",
           "relaxedPoll",

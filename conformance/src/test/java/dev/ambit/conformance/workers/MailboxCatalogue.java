@@ -2,11 +2,14 @@ package dev.ambit.conformance.workers;
 
 import dev.ambit.conformance.harness.Catalogue;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,6 +21,13 @@ public final class MailboxCatalogue implements Catalogue {
     mailbox(scenarios, "a task that drains", Draining::new);
     mailbox(scenarios, "a task that handles one and submits itself again", OneByOne::new);
     mailbox(scenarios, "a task that drains a plain deque under a lock", Locked::new);
+    mailbox(scenarios, "a task that drains a library's own queue", Observing::new);
+    scenarios.add(
+        "such a queue that one operation feeds is that operation's",
+        stage -> {
+          Executor pool = stage.executor(Executors.newSingleThreadExecutor());
+          return turn -> new Observing(pool).accept(new Message(turn.probe()));
+        });
     scenarios.add(
         "a sender that drains",
         stage -> {
@@ -152,6 +162,44 @@ public final class MailboxCatalogue implements Catalogue {
         }
         message.handle();
       }
+    }
+  }
+
+  /** Named as the reactive libraries name theirs. */
+  private static final class SpscQueue {
+    private final List<Message> messages = new ArrayList<>();
+
+    synchronized void offer(Message message) {
+      messages.add(message);
+    }
+
+    synchronized Message poll() {
+      return messages.isEmpty() ? null : messages.remove(0);
+    }
+  }
+
+  private static final class Observing implements Consumer<Message>, Runnable {
+    private final SpscQueue messages = new SpscQueue();
+    private final AtomicInteger signals = new AtomicInteger();
+    private final Executor pool;
+
+    Observing(Executor pool) {
+      this.pool = pool;
+    }
+
+    @Override
+    public void accept(Message message) {
+      messages.offer(message);
+      if (signals.getAndIncrement() == 0) {
+        pool.execute(this);
+      }
+    }
+
+    @Override
+    public void run() {
+      do {
+        messages.poll().handle();
+      } while (signals.decrementAndGet() > 0);
     }
   }
 

@@ -15,8 +15,10 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.StringTokenizer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +52,10 @@ public final class ServiceCatalogue implements Catalogue {
         scenarios,
         "a loop while its status is running",
         (stage, work) -> start(stage.closing(new WhileStatus(work))));
+    service(
+        scenarios,
+        "a loop in the step that a superclass calls",
+        (stage, work) -> start(stage.closing(new Sweeper(work))));
     service(
         scenarios,
         "a loop that asks its owner for jobs",
@@ -98,6 +104,43 @@ public final class ServiceCatalogue implements Catalogue {
                     after.run();
                   });
             });
+  }
+
+  private abstract static class Cancellable implements Runnable, AutoCloseable {
+    private volatile boolean cancelled;
+
+    protected abstract void body();
+
+    final boolean isCancelled() {
+      return cancelled;
+    }
+
+    @Override
+    public final void run() {
+      body();
+    }
+
+    @Override
+    public final void close() {
+      cancelled = true;
+    }
+  }
+
+  private static final class Sweeper extends Cancellable {
+    private final Queue<Probe> due = new ArrayDeque<>();
+
+    Sweeper(Probe work) {
+      due.add(work);
+    }
+
+    @Override
+    protected void body() {
+      while (!isCancelled()) {
+        due.forEach(Probe::run);
+        due.clear();
+        LockSupport.parkNanos(20_000_000);
+      }
+    }
   }
 
   private static void service(Scenarios scenarios, String name, Service service) {

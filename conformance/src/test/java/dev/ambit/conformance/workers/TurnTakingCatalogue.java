@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,6 +47,17 @@ public final class TurnTakingCatalogue implements Catalogue {
             turn.asOther(other -> agent.send(new Message(other.rootProbe()), sent));
             sent.countDown();
             Waits.until(agent::isIdle);
+          };
+        });
+    scenarios.add(
+        "a message that stays at the head until it is handled",
+        stage -> {
+          ExecutorService pool = stage.executor(Executors.newSingleThreadExecutor());
+          InOrder channel = new InOrder(pool);
+          return turn -> {
+            turn.occupy(pool);
+            channel.send(new Message(turn.probe()));
+            turn.asOther(other -> channel.send(new Message(other.rootProbe())));
           };
         });
     batches(scenarios, "a list that is swapped", pool -> new Swapping(pool)::add);
@@ -119,6 +131,43 @@ public final class TurnTakingCatalogue implements Catalogue {
       if (job != null) {
         pool.execute(() -> job.handle());
       }
+    }
+  }
+
+  private static final class InOrder {
+    private final Queue<Message> messages = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean sending = new AtomicBoolean();
+    private final Consumer<Message> channel;
+
+    InOrder(Executor pool) {
+      channel = message -> pool.execute(() -> handle(message));
+    }
+
+    void send(Message message) {
+      messages.add(message);
+      trySend();
+    }
+
+    private void trySend() {
+      if (!messages.isEmpty() && sending.compareAndSet(false, true)) {
+        sendNext();
+      }
+    }
+
+    private void sendNext() {
+      Message message = messages.peek();
+      if (message != null) {
+        channel.accept(message);
+      } else {
+        sending.set(false);
+        trySend();
+      }
+    }
+
+    private void handle(Message message) {
+      message.handle();
+      messages.remove();
+      sendNext();
     }
   }
 
