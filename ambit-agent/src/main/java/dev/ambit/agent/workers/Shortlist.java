@@ -182,8 +182,10 @@ final class Shortlist {
     if (!skim.having(Sign.LOOPS).contains(method)
         || !method.signature.endsWith("()V")
         || !method.callers.isEmpty()
-        || (method.access & (Opcodes.ACC_PROTECTED | Opcodes.ACC_STATIC))
-            != Opcodes.ACC_PROTECTED) {
+        || (method.access & (Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC)) != 0
+        || CallGraph.isEntry(method.signature)
+        || !(callersOf(skim.having(Sign.WAITS)).contains(method)
+            || callersOf(skim.having(Sign.TAKES)).contains(method))) {
       return false;
     }
     List<String> supertypes = file.supertypes();
