@@ -37,6 +37,19 @@ final class Handoffs {
     return onQueue(new LinkedBlockingQueue<>());
   }
 
+  /** The OpenTelemetry agent wraps a lambda, but keeps its context on any other task. */
+  static Workload taskClass() {
+    ExecutorService pool = poolOn(new LinkedBlockingQueue<>());
+    return held(task -> pool.execute(new Job(task)));
+  }
+
+  private record Job(Runnable body) implements Runnable {
+    @Override
+    public void run() {
+      body.run();
+    }
+  }
+
   static Workload submit() {
     ExecutorService pool = poolOn(new LinkedBlockingQueue<>());
     return held(pool::submit);
@@ -61,6 +74,16 @@ final class Handoffs {
 
   static Workload queueSubclass() {
     return onQueue(new LinkedBlockingDeque<>() {});
+  }
+
+  static Workload overridingQueue() {
+    return onQueue(
+        new LinkedBlockingDeque<>() {
+          @Override
+          public boolean offer(Runnable task) {
+            return offerLast(task);
+          }
+        });
   }
 
   static Workload tomcat() {

@@ -39,9 +39,11 @@ final class CallTables {
             "OpenTelemetry agent",
             "Ambit's share of that, %",
             "TTL agent",
+            "Ambit, in a plain `Scope`",
             "Ambit, in the root"),
         List.of(
             handoff("execute", "`execute`"),
+            handoff("taskClass", "`execute`, not a lambda"),
             handoff("submit", "`submit`"),
             handoff("runAsync", "`runAsync`"),
             handoff("stage", "A dependent stage"),
@@ -51,6 +53,7 @@ final class CallTables {
             handoff("deque", "On a `LinkedBlockingDeque`"),
             handoff("transferQueue", "On a `LinkedTransferQueue`"),
             handoff("queueSubclass", "On a queue's subclass"),
+            handoff("overridingQueue", "On one that overrides `offer`"),
             handoff("cachedPool", "`newCachedThreadPool`"),
             handoff("tomcat", "Tomcat's pool"),
             handoff("jetty", "Jetty's pool"),
@@ -67,13 +70,14 @@ final class CallTables {
 
   private Row handoff(String name, String label, String method, Subject beforeAmbit) {
     Subject operation = beforeAmbit.with(OPERATION);
+    Subject scope = beforeAmbit.with(SCOPE);
     Subject root = beforeAmbit.with(ROOT);
     Subject all = workload("Handoffs." + method).with(Jars.SERVER_POOLS, Jars.LOGGING);
     return new Row(
         name,
         label,
         smoke -> {
-          Match match = play(smoke, all, root, PLAIN, operation, OTEL_AGENT, TTL_AGENT);
+          Match match = play(smoke, all, root, PLAIN, operation, OTEL_AGENT, TTL_AGENT, scope);
           if (!match.lost(OTEL_AGENT)) {
             chart.add(
                 label,
@@ -86,6 +90,7 @@ final class CallTables {
               added(match, OTEL_AGENT),
               share(match, operation, OTEL_AGENT),
               added(match, TTL_AGENT),
+              added(match, scope),
               added(match, root));
         });
   }
