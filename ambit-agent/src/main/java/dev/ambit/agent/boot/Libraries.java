@@ -89,6 +89,8 @@ final class Libraries {
     add("Hazelcast", "hazelcast.rules", "com/hazelcast/");
     add("Artemis", "artemis.rules", "org/apache/activemq/artemis/core/client/impl/");
     add("RabbitMQ's AMQP 1.0 client", "rabbitmq-amqp.rules", "com/rabbitmq/client/amqp/impl/");
+    add("HiveMQ's client", "hivemq.rules", "com/hivemq/client/internal/mqtt/MqttAsyncClient");
+    add("Jersey's events", "jersey-sse.rules", "org/glassfish/jersey/media/sse/internal/");
     add("RSocket", "rsocket.rules", "io/rsocket/");
   }
 

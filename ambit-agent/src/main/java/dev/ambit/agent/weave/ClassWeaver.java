@@ -110,12 +110,18 @@ public final class ClassWeaver {
     }
     String name = method.name();
     List<Hook> own = new ArrayList<>(0);
+    List<Object> unmeant = new ArrayList<>(0);
     for (Hook hook : hooks) {
       if (hook.isFor(name, method.descriptor())) {
-        if (!hasOperands(hook, method.access(), method.descriptor())) {
-          return List.of();
-        }
         own.add(hook);
+        if (!hasOperands(hook, method.access(), method.descriptor())) {
+          unmeant.add(hook.chain());
+        }
+      }
+    }
+    for (int i = own.size() - 1; i >= 0; i--) {
+      if (unmeant.contains(own.get(i).chain())) {
+        own.remove(i);
       }
     }
     return own;
@@ -130,7 +136,7 @@ public final class ClassWeaver {
     return false;
   }
 
-  /** An overload that lacks what one hook needs is not the method that was meant. */
+  /** An overload that lacks what one hook needs is not the method that its chain meant. */
   private boolean hasOperands(Hook hook, int access, String descriptor) {
     for (Operand operand : hook.action().operands) {
       if (operand == Operand.THIS || operand == Operand.ATTACHED) {

@@ -356,6 +356,16 @@ public class ClassWeaverTest {
   }
 
   @Test
+  void aChainThatDoesNotFitAnOverloadLeavesTheOthersTheirPlace() throws Exception {
+    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.interfaceOf(0)));
+    Action other = call(Helper.class, "note", Operand.argument(0));
+    hooks.add(new Hook("give", new Object(), Point.ENTRY, "", other, null, false, Versions.ALL));
+
+    woven().getMethod("give", String.class).invoke(null, "text");
+    assertThat(NOTES).containsExactly("text");
+  }
+
+  @Test
   void theFieldIsAddedOnceHoweverOftenTheClassIsWoven() {
     hook("rename", Point.ENTRY, "", call(Helper.class, "note", ATTACHED));
     woven();

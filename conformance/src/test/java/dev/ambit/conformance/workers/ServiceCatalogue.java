@@ -109,7 +109,7 @@ public final class ServiceCatalogue implements Catalogue {
   private abstract static class Cancellable implements Runnable, AutoCloseable {
     private volatile boolean cancelled;
 
-    protected abstract void body();
+    abstract void body();
 
     final boolean isCancelled() {
       return cancelled;
@@ -134,7 +134,7 @@ public final class ServiceCatalogue implements Catalogue {
     }
 
     @Override
-    protected void body() {
+    void body() {
       while (!isCancelled()) {
         due.forEach(Probe::run);
         due.clear();

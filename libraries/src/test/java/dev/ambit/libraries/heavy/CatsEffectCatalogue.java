@@ -92,23 +92,13 @@ public final class CatsEffectCatalogue implements Catalogue {
           IO<Object> borrow = IO.defer(() -> io(permits.acquire()).productR(io(permits.release())));
           return turn -> run(borrow.map(turn.probe()::pass).start(), runtime);
         });
-    scenarios.add(
-        "an awaited fiber modifies a shared reference, in a race too",
-        stage -> {
-          IORuntime runtime = runtime(stage);
-          Ref shared = run(IO.ref("value"), runtime);
-          return turn -> {
-            IO<Object> step = modify(shared).map(turn.probe(3)::pass);
-            run(step.productR(step.both(step)), runtime);
-          };
-        });
   }
 
   /** One of the {@link Gaps}. */
-  static Script forkModifies(Stage stage) {
+  static Script modifies(Stage stage) {
     IORuntime runtime = runtime(stage);
     Ref shared = run(IO.ref("value"), runtime);
-    return turn -> run(modify(shared).map(turn.probe()::pass).start(), runtime);
+    return turn -> run(modify(shared).map(turn.probe()::pass), runtime);
   }
 
   private static IO<Object> modify(Ref reference) {
@@ -140,9 +130,9 @@ public final class CatsEffectCatalogue implements Catalogue {
   }
 
   private static void workers(Scenarios scenarios, String kind, Supplier<Object> newQueue) {
-    for (boolean forked : List.of(true, false)) {
+    for (String start : List.of("forks", "runs and forgets", "runs for its result")) {
       scenarios.add(
-          "a worker on " + kind + ", which an operation " + (forked ? "forks" : "runs and forgets"),
+          "a worker on " + kind + ", which an operation " + start,
           stage -> {
             IORuntime runtime = runtime(stage);
             return Calls.toListener(
@@ -157,8 +147,10 @@ public final class CatsEffectCatalogue implements Catalogue {
                                 return message;
                               })
                           .foreverM();
-                  if (forked) {
+                  if (start.equals("forks")) {
                     stage.keep(run(worker.start(), runtime));
+                  } else if (start.endsWith("result")) {
+                    stage.keep(worker.unsafeToCompletableFuture(runtime));
                   } else {
                     worker.unsafeRunAndForget(runtime);
                   }

@@ -29,7 +29,7 @@ import org.eclipse.jetty.client.InputStreamRequestContent;
  */
 public final class Gaps implements Catalogue {
   /** Such a fiber looks just like a worker on a queue, which would run as the wrong operation. */
-  static final String DELIBERATE = "a forked fiber modifies a shared reference";
+  static final String DELIBERATE = "a fiber modifies a shared reference";
 
   @Override
   public List<String> jvmOptions(Jdk jdk) {
@@ -42,7 +42,7 @@ public final class Gaps implements Catalogue {
     scenarios.add("the body of a request of the JDK's", Gaps::jdkBody);
     scenarios.add("a streaming consumer of Apache HttpClient 5", Gaps::apacheConsumer);
     scenarios.add("an AWS transformer hears that a body broke off", AwsCatalogue::brokenBody);
-    scenarios.add(DELIBERATE, CatsEffectCatalogue::forkModifies);
+    scenarios.add(DELIBERATE, CatsEffectCatalogue::modifies);
   }
 
   private static Script jettyBody(Stage stage) throws Exception {

@@ -25,9 +25,7 @@ public final class CatsEffectHooks extends Table {
     effect("IOFiber")
         .withAttachment()
         .method("<init>")
-        .onReturn(call(Effects.class, "created", THIS, argument(1)))
-        .method("setCallback")
-        .onEntry(call(Effects.class, "racing", THIS))
+        .onReturn(call(Effects.class, "created", THIS))
         .around(call(Effects.class, "enter", THIS), leave, "run")
         .fence("run")
         .method("runLoop")
@@ -35,8 +33,6 @@ public final class CatsEffectHooks extends Table {
         .afterCall("ContState.get", review)
         .method("done")
         .onExit(call(Tokens.class, "drop", THIS));
-    // Version 2 has this class too, without the method.
-    effect("IO").around(call(Effects.class, "forgetting"), leave, "?unsafeRunAndForget");
   }
 
   /** Every queue, channel and topic is built on one of these. */

@@ -12,13 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs each fiber of Cats Effect in the frame that started it, unless it serves others.
  *
- * <p>A fiber that was started from outside for its result is <em>awaited</em>, and so are the two
- * sides of its races. Those always keep their frames. Any other may be a worker that a request
- * happened to start, and its loop is data, which no rewriter can see. But others can reach it only
- * through a <em>mailbox</em>: a reference that is modified, or a queue's buffer. So such a fiber
- * watches the mailbox that it used last, and goes to the root for good if that is shared, which
- * means that two scopes have made or used it. A sender marks the mailbox before it sends, and the
- * fiber looks after each step that could have given it a message, so it handles none too early.
+ * <p>Any fiber may be a worker that a request happened to start, and its loop is data, which no
+ * rewriter can see. But others can reach it only through a <em>mailbox</em>: a reference that is
+ * modified, or a queue's buffer. So a fiber watches the mailbox that it used last, and goes to the
+ * root for good if that is shared, which means that two scopes have made or used it. A sender marks
+ * the mailbox before it sends, and the fiber looks after each step that could have given it a
+ * message, so it handles none too early.
  *
  * <p>A dispatcher's workers are such fibers. Each also moves to the frame of the caller whose
  * effect it is about to run or fork, and is back in the root when it asks for the next.
@@ -37,12 +36,10 @@ public final class Effects {
   /** Used by one thread at a time. The library's own hand-over of the fiber publishes it. */
   static final class Owner {
     @Nullable Frame frame;
-    boolean awaited;
     @Nullable Mailbox watched;
 
-    Owner(Frame frame, boolean awaited) {
+    Owner(Frame frame) {
       this.frame = frame;
-      this.awaited = awaited;
     }
   }
 
@@ -56,38 +53,22 @@ public final class Effects {
     }
   }
 
-  /** A fiber's time on a thread, or with no fiber, the start of one whose result is not wanted. */
-  private record Slice(@Nullable Object fiber, @Nullable Slice outer, @Nullable Object saved) {}
+  /** A fiber's time on a thread. */
+  private record Slice(Object fiber, @Nullable Slice outer, @Nullable Object saved) {}
 
   private Effects() {}
 
-  public static void created(Object fiber, @Nullable Object whenDone) {
+  public static void created(Object fiber) {
     Frame frame = ThreadCell.mine().capture();
     if (frame != null) {
-      Slice slice = CURRENT.get();
-      boolean forgotten = slice != null && slice.fiber == null;
-      Attachment.of(fiber).set(fiber, new Owner(frame, whenDone != null && !forgotten));
-    }
-  }
-
-  public static void racing(Object child) {
-    if (Attachment.valueOf(child) instanceof Owner owner) {
-      Owner parent = currentOwner();
-      owner.awaited = parent != null && parent.awaited;
+      Attachment.of(fiber).set(fiber, new Owner(frame));
     }
   }
 
   public static Object enter(Object fiber) {
     Owner owner = (Owner) Attachment.valueOf(fiber);
     Object saved = Handoff.enter(owner == null || disown(owner) ? null : owner.frame);
-    return begin(new Slice(fiber, CURRENT.get(), saved));
-  }
-
-  public static Object forgetting() {
-    return begin(new Slice(null, CURRENT.get(), null));
-  }
-
-  private static Slice begin(Slice slice) {
+    Slice slice = new Slice(fiber, CURRENT.get(), saved);
     CURRENT.set(slice);
     return slice;
   }
@@ -95,9 +76,7 @@ public final class Effects {
   public static void leave(@Nullable Object begun) {
     if (begun instanceof Slice slice) {
       CURRENT.set(slice.outer);
-      if (slice.fiber != null) {
-        Handoff.exit(slice.saved);
-      }
+      Handoff.exit(slice.saved);
     }
   }
 
@@ -138,8 +117,8 @@ public final class Effects {
     if (!mailbox.shared && !mailbox.refersTo(Frame.scopeOf(frame))) {
       mailbox.shared = true;
     }
-    Owner owner = frame == null ? null : currentOwner();
-    if (owner != null && !owner.awaited) {
+    Slice slice = frame == null ? null : CURRENT.get();
+    if (slice != null && Attachment.valueOf(slice.fiber) instanceof Owner owner) {
       Mailbox before = owner.watched;
       owner.watched = before != null && before.shared ? before : mailbox;
     }
@@ -148,15 +127,10 @@ public final class Effects {
   /** Takes the frame of a dispatcher's caller. A worker of another effect type is left alone. */
   public static void serving(@Nullable Object caller) {
     Slice slice = CURRENT.get();
-    if (slice != null && slice.fiber != null) {
+    if (slice != null) {
       Frame frame = (Frame) caller;
-      Attachment.of(slice.fiber).set(slice.fiber, frame == null ? null : new Owner(frame, false));
+      Attachment.of(slice.fiber).set(slice.fiber, frame == null ? null : new Owner(frame));
       ThreadCell.mine().switchTo(frame);
     }
-  }
-
-  private static @Nullable Owner currentOwner() {
-    Slice slice = CURRENT.get();
-    return slice == null || slice.fiber == null ? null : (Owner) Attachment.valueOf(slice.fiber);
   }
 }

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,6 +32,7 @@ import org.apache.commons.vfs2.FileListener;
 import org.apache.commons.vfs2.impl.DefaultFileMonitor;
 import org.apache.commons.vfs2.impl.DefaultFileSystemManager;
 import org.apache.commons.vfs2.provider.local.DefaultLocalFileProvider;
+import org.hsqldb.jdbc.JDBCDriver;
 import org.hsqldb.server.Server;
 import org.hsqldb.trigger.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -138,7 +138,9 @@ public final class WatchersCatalogue implements Catalogue {
   private static Sender inserter(Stage stage, Witness witness, String url, int queueSize)
       throws SQLException {
     Audit.witness = witness;
-    Connection connection = stage.closing(DriverManager.getConnection(url, "SA", ""));
+    Properties login = new Properties();
+    login.setProperty("user", "SA");
+    Connection connection = stage.closing(JDBCDriver.getConnection(url, login));
     Statement statement = connection.createStatement();
     stage.atEnd(() -> statement.execute("DROP TABLE orders"));
     statement.execute("CREATE TABLE orders (id VARCHAR(20))");
