@@ -275,21 +275,12 @@ final class Exits {
     return ofThisObject || test == Test.INTERRUPT ? test : Test.OTHER;
   }
 
-  static boolean isStopFlag(String name) {
-    for (String ending : Shape.STOP_FLAGS) {
-      if (name.endsWith(ending)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   private static Test named(String name, boolean isBoolean, Test otherwise) {
     String lower = name.toLowerCase(Locale.ROOT);
     if (lower.contains("interrupted")) {
       return Test.INTERRUPT;
     }
-    if (isBoolean && isStopFlag(name)) {
+    if (isBoolean && Shape.isStopFlag(name)) {
       return Test.STOP_FLAG;
     }
     if (isBoolean && lower.contains("cancel")) {

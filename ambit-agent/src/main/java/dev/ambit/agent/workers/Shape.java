@@ -48,6 +48,15 @@ public final class Shape {
 
   private Shape() {}
 
+  public static boolean isStopFlag(String name) {
+    for (String ending : STOP_FLAGS) {
+      if (name.endsWith(ending)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static boolean has(int shape, int any) {
     return (shape & any) != 0;
   }

@@ -241,7 +241,7 @@ final class Skim {
       if (name.equals("hasNext")) {
         return Sign.ASKS_FOR_NEXT;
       }
-      if (Exits.isStopFlag(name) || name.equals("isInterrupted")) {
+      if (Shape.isStopFlag(name) || name.equals("isInterrupted")) {
         return Sign.STOPS;
       }
     }
