@@ -468,6 +468,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>logback-core</artifactId>
+          <version>1.6.8</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>ch.qos.reload4j</groupId>
           <artifactId>reload4j</artifactId>
           <version>1.2.27</version>
@@ -484,6 +490,18 @@
           <artifactId>druid</artifactId>
           <version>1.2.28</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.alibaba.nacos</groupId>
+          <artifactId>nacos-client</artifactId>
+          <version>3.2.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.amazonaws</groupId>
@@ -582,6 +600,42 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>com.google.cloud</groupId>
+          <artifactId>google-cloud-pubsub</artifactId>
+          <version>1.160.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.httpcomponents</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.codehaus.mojo</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>io.opentelemetry</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.google.code.gson</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.checkerframework</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.conscrypt</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.googlecode.xmemcached</groupId>
           <artifactId>xmemcached</artifactId>
           <version>2.4.8</version>
@@ -660,6 +714,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.mysql</groupId>
+          <artifactId>mysql-connector-j</artifactId>
+          <version>26.10.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.neovisionaries</groupId>
           <artifactId>nv-websocket-client</artifactId>
           <version>2.14</version>
@@ -694,6 +760,22 @@
           <artifactId>nimbus-jose-jwt</artifactId>
           <version>10.10</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.opencsv</groupId>
+          <artifactId>opencsv</artifactId>
+          <version>5.12.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.commons</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-beanutils</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.rabbitmq</groupId>
@@ -752,6 +834,18 @@
           <artifactId>commons-net</artifactId>
           <version>3.13.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>commons-validator</groupId>
+          <artifactId>commons-validator</artifactId>
+          <version>1.10.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>dev.failsafe</groupId>
@@ -832,6 +926,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>io.github.aliyunmq</groupId>
+          <artifactId>rocketmq-slf4j-api</artifactId>
+          <version>1.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.github.openfeign</groupId>
           <artifactId>feign-core</artifactId>
           <version>13.17</version>
@@ -905,6 +1005,12 @@
         </dependency>
         <dependency>
           <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-api-incubator</artifactId>
+          <version>1.68.0-alpha</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
           <artifactId>opentelemetry-sdk-trace</artifactId>
           <version>${opentelemetry.version}</version>
           <scope>test</scope>
@@ -926,6 +1032,22 @@
           <artifactId>sentry</artifactId>
           <version>8.64.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.socket</groupId>
+          <artifactId>socket.io-client</artifactId>
+          <version>2.1.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.json</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.squareup.okhttp3</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>io.zipkin.reporter2</groupId>
@@ -962,6 +1084,18 @@
           <artifactId>expiringmap</artifactId>
           <version>0.5.11</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>net.logstash.logback</groupId>
+          <artifactId>logstash-logback-encoder</artifactId>
+          <version>8.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>net.sf.py4j</groupId>
@@ -1006,9 +1140,21 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.apache.ant</groupId>
+          <artifactId>ant</artifactId>
+          <version>1.10.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.camel</groupId>
           <artifactId>camel-core</artifactId>
           <version>4.22.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-collections4</artifactId>
+          <version>4.5.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -1106,6 +1252,34 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.dubbo</groupId>
+          <artifactId>dubbo</artifactId>
+          <version>3.3.7</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.springframework</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.yaml</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.alibaba.spring</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.apache.felix</groupId>
           <artifactId>org.apache.felix.framework</artifactId>
           <version>7.0.5</version>
@@ -1184,6 +1358,54 @@
           <artifactId>mina-core</artifactId>
           <version>2.2.10</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.pulsar</groupId>
+          <artifactId>pulsar-client</artifactId>
+          <version>4.2.4</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bouncycastle</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.fasterxml.jackson.core</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>io.opentelemetry</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.rocketmq</groupId>
+          <artifactId>rocketmq-common</artifactId>
+          <version>5.5.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.rocketmq</groupId>
+          <artifactId>rocketmq-remoting</artifactId>
+          <version>5.5.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.shiro</groupId>
@@ -1302,6 +1524,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.drools</groupId>
+          <artifactId>drools-mvel</artifactId>
+          <version>10.2.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.eclipse.jgit</groupId>
           <artifactId>org.eclipse.jgit</artifactId>
           <version>7.8.1.202611041320-r</version>
@@ -1368,6 +1602,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.hibernate.search</groupId>
+          <artifactId>hibernate-search-backend-lucene</artifactId>
+          <version>8.1.2.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.hibernate.search</groupId>
+          <artifactId>hibernate-search-mapper-pojo-standalone</artifactId>
+          <version>8.1.2.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.hsqldb</groupId>
           <artifactId>hsqldb</artifactId>
           <version>2.7.4</version>
@@ -1428,6 +1674,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jboss.weld.se</groupId>
+          <artifactId>weld-se-core</artifactId>
+          <version>6.0.4.Final</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.jboss.logging</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.jgroups</groupId>
           <artifactId>jgroups</artifactId>
           <version>5.5.7.Final</version>
@@ -1444,6 +1702,24 @@
           <artifactId>jobrunr</artifactId>
           <version>7.5.1</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jruby</groupId>
+          <artifactId>jruby-complete</artifactId>
+          <version>9.4.14.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mariadb.jdbc</groupId>
+          <artifactId>mariadb-java-client</artifactId>
+          <version>4.0.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.mongodb</groupId>
@@ -1488,10 +1764,60 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+          <version>11.8.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-remote-driver</artifactId>
+          <version>4.53.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.opentelemetry</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>net.bytebuddy</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.google.guava</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.simpleframework</groupId>
           <artifactId>simple-http</artifactId>
           <version>6.0.1</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.simplejavamail</groupId>
+          <artifactId>simple-java-mail</artifactId>
+          <version>8.12.6</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>jakarta.mail</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>jakarta.activation</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.eclipse.angus</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>jakarta.annotation</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.snmp4j</groupId>
@@ -1515,6 +1841,12 @@
           <groupId>org.springframework.batch</groupId>
           <artifactId>spring-batch-core</artifactId>
           <version>6.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.data</groupId>
+          <artifactId>spring-data-redis</artifactId>
+          <version>4.2.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -1,0 +1,5 @@
+/** The seventh set of the trial's libraries. No two sets share a library. */
+@NullMarked
+package dev.ambit.libraries.trial.seventh;
+
+import org.jspecify.annotations.NullMarked;
