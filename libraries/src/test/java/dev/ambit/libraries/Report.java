@@ -89,7 +89,9 @@ public final class Report {
     if (core != null) {
       classPath.add(0, Path.of(core));
     }
-    Jvm jvm = Run.jvmFor(jdk, chosen).classPath(classPath).withAgent();
+    // All the sets share a class path, where one library's JDBC driver loads in the others' runs.
+    List<Catalogue> neighbours = catalogues(subpackage.replaceFirst("\\..*", ""));
+    Jvm jvm = Run.jvmFor(jdk, neighbours).classPath(classPath).withAgent();
     return Run.of(jvm, List.of(AmbitOperations.class), chosen);
   }
 

@@ -2,6 +2,7 @@ package dev.ambit.agent.weave;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,21 @@ public final class ClassFile {
   /** Returns whether a loader shows a file for a class. */
   public static boolean exists(@Nullable ClassLoader loader, String name) {
     return orPlatform(loader).getResource(name + ".class") != null;
+  }
+
+  /**
+   * Returns whether a class is in this one's own jar, and not only in another version behind it.
+   */
+  boolean isInJarOf(String other) {
+    String jar = jarOf(other);
+    return jar != null && jar.equals(jarOf(name));
+  }
+
+  private @Nullable String jarOf(String className) {
+    URL file = orPlatform(loader).getResource(className + ".class");
+    String path = file == null ? "" : file.toString();
+    int end = path.lastIndexOf(className);
+    return end < 0 ? null : path.substring(0, end);
   }
 
   private static ClassLoader orPlatform(@Nullable ClassLoader loader) {

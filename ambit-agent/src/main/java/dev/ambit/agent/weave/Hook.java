@@ -73,7 +73,7 @@ public record Hook(
   boolean isRequiredIn(ClassFile file, Set<String> members) {
     return !optional
         && !members.contains(versions.formerly)
-        && (versions.since == null || ClassFile.exists(file.loader, versions.since));
+        && (versions.since == null || file.isInJarOf(versions.since));
   }
 
   /** Says what a class lacks, in which this hook has found no place. */

@@ -89,6 +89,9 @@ final class LoopFinder {
       if (graph.acceptors.contains(code) || isGeneratorsBody(code)) {
         continue;
       }
+      if (Shape.servesByName(code.method.name.concat(code.method.desc))) {
+        add(code, SERVES | PASSING);
+      }
       if (code.returnsNothing()) {
         for (BitSet loop : code.loops()) {
           judge(code, loop);

@@ -46,10 +46,30 @@ public final class Shape {
   public static final List<String> STOP_FLAGS =
       List.of("unning", "topped", "topped_", "topRequested", "hutdownRequested", "isSubscribed");
 
+  /** How the name of a method ends that says that it serves until it is stopped. */
+  public static final List<String> UNTIL_STOPPED =
+      List.of(
+          "UntilHalt",
+          "UntilStopped",
+          "UntilShutdown",
+          "serveForever",
+          "runForever",
+          "loopForever");
+
   private Shape() {}
 
+  /** Takes a method's name and descriptor. Its loop may be any number of calls away. */
+  public static boolean servesByName(String signature) {
+    return signature.endsWith(")V")
+        && endsWithAny(signature.substring(0, signature.indexOf('(')), UNTIL_STOPPED);
+  }
+
   public static boolean isStopFlag(String name) {
-    for (String ending : STOP_FLAGS) {
+    return endsWithAny(name, STOP_FLAGS);
+  }
+
+  private static boolean endsWithAny(String name, List<String> endings) {
+    for (String ending : endings) {
       if (name.endsWith(ending)) {
         return true;
       }

@@ -67,6 +67,9 @@ final class Shortlist {
       } else if (CallGraph.isEntry(method.signature) || isTasksLambda(method)) {
         entries.add(method);
       }
+      if (Shape.servesByName(method.signature)) {
+        worthParsing.add(method.signature);
+      }
       if (method.signature.equals("execute(Ljava/lang/Runnable;)V")
           || (method.roles.contains("execute") && method.signature.endsWith("Runnable;)V"))) {
         acceptors.add(method);

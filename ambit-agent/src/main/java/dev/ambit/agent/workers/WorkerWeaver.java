@@ -57,6 +57,8 @@ public final class WorkerWeaver implements Rewriter {
           "java/util/concurrent/ConcurrentLinkedDeque",
           "java/util/concurrent/PriorityBlockingQueue");
   private static final Clue STOP_FLAGS = Clue.endingIn(Shape.STOP_FLAGS.toArray(new String[0]));
+  private static final Clue UNTIL_STOPPED =
+      Clue.endingIn(Shape.UNTIL_STOPPED.toArray(new String[0]));
   private static final Clue TASKS = Clue.anyOf("run", "call", "schedule", "newTimeout");
   private static final Clue EXECUTES = Clue.anyOf("(Ljava/lang/Runnable;)V");
 
@@ -77,6 +79,7 @@ public final class WorkerWeaver implements Rewriter {
             ? file.has(MAKES_QUEUES)
             : file.has(TAKES)
                 || file.has(STOP_FLAGS)
+                || file.has(UNTIL_STOPPED)
                 || file.has(WAITS)
                 || file.has(TASKS)
                 || file.has(EXECUTES);

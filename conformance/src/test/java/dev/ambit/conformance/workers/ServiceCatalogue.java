@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.ambit.conformance.harness.Catalogue;
 import dev.ambit.conformance.harness.Probe;
 import dev.ambit.conformance.harness.Stage;
@@ -58,6 +59,10 @@ public final class ServiceCatalogue implements Catalogue {
         (stage, work) -> start(stage.closing(new Sweeper(work))));
     service(
         scenarios,
+        "a method that says that it runs until it is stopped",
+        (stage, work) -> start(new Engine(work, stage.closing(new Gate()))::fireUntilHalt));
+    service(
+        scenarios,
         "a loop that asks its owner for jobs",
         (stage, work) -> start(new Asker(stage.closing(new Owner(work)))));
     service(
@@ -104,6 +109,26 @@ public final class ServiceCatalogue implements Catalogue {
                     after.run();
                   });
             });
+  }
+
+  private record Engine(Probe rules, Gate gate) {
+    void fireUntilHalt() {
+      rules.run();
+      gate.rest();
+    }
+  }
+
+  private static final class Gate implements AutoCloseable {
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    void rest() {
+      Uninterruptibles.awaitUninterruptibly(closed);
+    }
+
+    @Override
+    public void close() {
+      closed.countDown();
+    }
   }
 
   private abstract static class Cancellable implements Runnable, AutoCloseable {

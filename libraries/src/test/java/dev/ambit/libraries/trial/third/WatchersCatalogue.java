@@ -16,12 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Properties;
 import org.apache.commons.jcs3.JCS;
 import org.apache.commons.jcs3.access.CacheAccess;
 import org.apache.commons.jcs3.engine.behavior.IElementAttributes;
@@ -32,7 +32,6 @@ import org.apache.commons.vfs2.FileListener;
 import org.apache.commons.vfs2.impl.DefaultFileMonitor;
 import org.apache.commons.vfs2.impl.DefaultFileSystemManager;
 import org.apache.commons.vfs2.provider.local.DefaultLocalFileProvider;
-import org.hsqldb.jdbc.JDBCDriver;
 import org.hsqldb.server.Server;
 import org.hsqldb.trigger.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -138,9 +137,7 @@ public final class WatchersCatalogue implements Catalogue {
   private static Sender inserter(Stage stage, Witness witness, String url, int queueSize)
       throws SQLException {
     Audit.witness = witness;
-    Properties login = new Properties();
-    login.setProperty("user", "SA");
-    Connection connection = stage.closing(JDBCDriver.getConnection(url, login));
+    Connection connection = stage.closing(DriverManager.getConnection(url, "SA", ""));
     Statement statement = connection.createStatement();
     stage.atEnd(() -> statement.execute("DROP TABLE orders"));
     statement.execute("CREATE TABLE orders (id VARCHAR(20))");
