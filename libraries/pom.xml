@@ -486,6 +486,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.aerospike</groupId>
+          <artifactId>aerospike-client</artifactId>
+          <version>7.2.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.alibaba</groupId>
           <artifactId>druid</artifactId>
           <version>1.2.28</version>
@@ -540,10 +552,40 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>com.bucket4j</groupId>
+          <artifactId>bucket4j_jdk17-core</artifactId>
+          <version>8.21.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.bugsnag</groupId>
+          <artifactId>bugsnag</artifactId>
+          <version>3.7.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.coreoz</groupId>
           <artifactId>wisp</artifactId>
           <version>2.5.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.couchbase.client</groupId>
+          <artifactId>core-io</artifactId>
+          <version>3.13.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.datadoghq</groupId>
@@ -562,6 +604,54 @@
           <artifactId>subethasmtp</artifactId>
           <version>7.2.2</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.docker-java</groupId>
+          <artifactId>docker-java-api</artifactId>
+          <version>3.7.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.github.docker-java</groupId>
+          <artifactId>docker-java-core</artifactId>
+          <version>3.7.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.github.docker-java</groupId>
+          <artifactId>docker-java-transport</artifactId>
+          <version>3.7.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.github.docker-java</groupId>
+          <artifactId>docker-java-transport-zerodep</artifactId>
+          <version>3.7.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.github.kagkarlsson</groupId>
@@ -702,6 +792,18 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.launchdarkly</groupId>
+          <artifactId>launchdarkly-java-server-sdk</artifactId>
+          <version>7.4.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.lmax</groupId>
           <artifactId>disruptor</artifactId>
           <version>4.0.0</version>
@@ -802,6 +904,30 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.slack.api</groupId>
+          <artifactId>slack-api-client</artifactId>
+          <version>1.45.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.slack.api</groupId>
+          <artifactId>slack-api-model</artifactId>
+          <version>1.45.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.squareup.okhttp3</groupId>
           <artifactId>mockwebserver</artifactId>
           <version>4.9.3</version>
@@ -818,10 +944,38 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>com.twitter</groupId>
+          <artifactId>util-core_2.13</artifactId>
+          <version>24.2.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.scala-lang</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.scala-lang.modules</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>com.unboundid</groupId>
           <artifactId>unboundid-ldapsdk</artifactId>
           <version>7.0.6</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.xuxueli</groupId>
+          <artifactId>xxl-job-core</artifactId>
+          <version>2.4.2</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>commons-io</groupId>
@@ -852,6 +1006,30 @@
           <artifactId>failsafe</artifactId>
           <version>3.3.2</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.openfeature</groupId>
+          <artifactId>sdk</artifactId>
+          <version>1.15.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.zio</groupId>
+          <artifactId>zio_2.13</artifactId>
+          <version>2.1.27</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.scala-lang</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>dnsjava</groupId>
@@ -1144,6 +1322,30 @@
           <artifactId>ant</artifactId>
           <version>1.10.15</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.bookkeeper</groupId>
+          <artifactId>bookkeeper-common</artifactId>
+          <version>4.17.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.bookkeeper.stats</groupId>
+          <artifactId>bookkeeper-stats-api</artifactId>
+          <version>4.17.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.camel</groupId>
@@ -1524,6 +1726,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.codehaus.plexus</groupId>
+          <artifactId>plexus-utils</artifactId>
+          <version>3.6.4</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.drools</groupId>
           <artifactId>drools-mvel</artifactId>
           <version>10.2.0</version>
@@ -1531,6 +1739,18 @@
           <exclusions>
             <exclusion>
               <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.californium</groupId>
+          <artifactId>californium-core</artifactId>
+          <version>3.13.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
@@ -1558,6 +1778,42 @@
           <artifactId>org.eclipse.paho.client.mqttv3</artifactId>
           <version>1.2.5</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.platform</groupId>
+          <artifactId>org.eclipse.core.jobs</artifactId>
+          <version>3.15.400</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.platform</groupId>
+          <artifactId>org.eclipse.equinox.common</artifactId>
+          <version>3.19.100</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.platform</groupId>
+          <artifactId>org.eclipse.equinox.supplement</artifactId>
+          <version>1.11.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.ehcache</groupId>
@@ -1624,6 +1880,18 @@
           <artifactId>htmlunit</artifactId>
           <version>5.8.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.igniterealtime.smack</groupId>
+          <artifactId>smack-core</artifactId>
+          <version>4.4.8</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.infinispan</groupId>
@@ -1704,10 +1972,38 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jooq</groupId>
+          <artifactId>jooq</artifactId>
+          <version>3.19.40</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>jakarta.xml.bind</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
           <groupId>org.jruby</groupId>
           <artifactId>jruby-complete</artifactId>
           <version>9.4.14.0</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mapdb</groupId>
+          <artifactId>mapdb</artifactId>
+          <version>3.0.10</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.jetbrains.kotlin</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>com.google.guava</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.mariadb.jdbc</groupId>
@@ -1737,6 +2033,12 @@
           <groupId>org.postgresql</groupId>
           <artifactId>postgresql</artifactId>
           <version>42.7.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.python</groupId>
+          <artifactId>jython-standalone</artifactId>
+          <version>2.7.4</version>
           <scope>test</scope>
         </dependency>
         <dependency>

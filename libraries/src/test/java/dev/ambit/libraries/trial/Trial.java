@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
  *
  * <pre>
  * mvn -Pquick,trial -pl libraries -am package -Dtest=Trial -Dsurefire.failIfNoSpecifiedTests=false \
- *     [-Dset=first|second|third|fourth|fifth|sixth|seventh] [-Dscenario=Quartz] [-Dpatience=5] [-Ddetails=true] \
+ *     [-Dset=first|second|third|fourth|fifth|sixth|seventh|eighth] [-Dscenario=Quartz] [-Dpatience=5] [-Ddetails=true] \
  *     [-Dambit.agent.jar=/path/ambit-agent.jar -Dambit.core.jar=/path/ambit-core.jar]
  * </pre>
  */
