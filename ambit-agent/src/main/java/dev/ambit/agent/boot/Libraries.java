@@ -103,6 +103,7 @@ final class Libraries {
     add("kotlinx.coroutines", "kotlin/KotlinxHooks", "kotlinx/coroutines/");
     add("Scala's futures", "scala.rules", "scala/concurrent/impl/");
     add("Vavr", "vavr.rules", "io/vavr/concurrent/");
+    add("Twitter's futures", "twitter.rules", "com/twitter/util/Promise");
     add("Cats Effect", "cats/CatsEffectHooks", "cats/effect/");
     String pekko = "org/apache/pekko/";
     add("Pekko", "actors/PekkoHooks", pekko + "actor/", pekko + "dispatch/", pekko + "stream/");
