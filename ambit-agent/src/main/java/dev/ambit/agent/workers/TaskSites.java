@@ -46,7 +46,8 @@ final class TaskSites {
       if (call.kind() == CallKind.PUT || SIGNALS.contains(name)) {
         return true;
       }
-      for (String verb : List.of("exec", "submit", "sched", "start", "run", "invoke", "dispatch")) {
+      for (String verb :
+          List.of("exec", "submit", "sched", "start", "run", "invoke", "dispatch", "fork")) {
         delegates |= name.startsWith(verb);
       }
     }
