@@ -16,9 +16,9 @@ final class Chart {
 
   private final List<Pair> pairs = new ArrayList<>();
 
-  /** A hand-off whose noise hides both costs is left out. */
+  /** A hand-off whose noise hides either cost is left out. */
   void add(String label, Estimate ambit, Estimate peer) {
-    if (ambit.isPositive() || peer.isPositive()) {
+    if (ambit.isPositive() && peer.isPositive()) {
       pairs.add(new Pair(label.replace("`", ""), ambit, peer));
     }
   }
