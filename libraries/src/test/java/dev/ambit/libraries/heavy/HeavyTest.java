@@ -20,6 +20,8 @@ class HeavyTest {
     Run run = Report.play(Report.newestJdk(), "heavy");
     Report.print(run);
     assertThat(run.results()).isNotEmpty().flatMap(Result::faults).isEmpty();
-    assertThat(run.process().err()).doesNotContain("Ambit");
+    // The AWS SDK may log a cancelled call, with a stack that has one of the agent's frames.
+    assertThat(run.process().err().lines().filter(line -> !line.startsWith("\tat ")))
+        .noneMatch(line -> line.contains("Ambit"));
   }
 }
