@@ -48,6 +48,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Each table is beside the helpers that it calls. -->
+      <resource>
+        <directory>src/main/java</directory>
+        <includes>
+          <include>**/*.rules</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

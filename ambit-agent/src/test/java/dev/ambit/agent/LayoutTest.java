@@ -6,7 +6,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,25 +18,39 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The folders depend on each other in one direction. */
+/** The folders depend on each other in one direction, through their code and their tables. */
 class LayoutTest {
   private static final Pattern USE = Pattern.compile("dev\\.ambit\\.agent\\.([a-z.]+)\\.[A-Z]");
+
+  private static final Pattern TABLE = Pattern.compile("([a-z/]+)/(?!index)[\\w-]+\\.rules");
+
+  /** A call of a helper, in a table or in a string. */
+  private static final Pattern ACTION = Pattern.compile("[ \"]([A-Z]\\w+)\\.\\w+\\(");
 
   private final Map<String, Set<String>> uses = new TreeMap<>();
 
   @BeforeEach
   void readImports() throws IOException {
     Path top = Path.of("src/main/java/dev/ambit/agent");
-    try (Stream<Path> files = Files.walk(top)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String folder =
-            top.relativize(file.getParent()).toString().replace(File.separatorChar, '.');
-        USE.matcher(Files.readString(file))
-            .results()
-            .map(use -> use.group(1))
-            .filter(used -> !used.equals(folder) && !used.startsWith("jdk.internal"))
-            .forEach(uses.computeIfAbsent(folder, key -> new TreeSet<>())::add);
-      }
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(top)) {
+      files = all.filter(Files::isRegularFile).toList();
+    }
+    Map<String, String> folders = new HashMap<>();
+    for (Path file : files) {
+      String folder = top.relativize(file.getParent()).toString().replace(File.separatorChar, '.');
+      folders.put(file.getFileName().toString(), folder);
+    }
+    for (Path file : files) {
+      String folder = top.relativize(file.getParent()).toString().replace(File.separatorChar, '.');
+      String text = Files.readString(file);
+      Stream.of(
+              USE.matcher(text).results().map(use -> use.group(1)),
+              TABLE.matcher(text).results().map(use -> use.group(1).replace('/', '.')),
+              ACTION.matcher(text).results().map(use -> folders.get(use.group(1) + ".java")))
+          .flatMap(used -> used)
+          .filter(used -> used != null && !used.equals(folder) && !used.startsWith("jdk.internal"))
+          .forEach(uses.computeIfAbsent(folder, key -> new TreeSet<>())::add);
     }
   }
 

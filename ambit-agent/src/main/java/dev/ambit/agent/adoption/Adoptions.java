@@ -1,5 +1,6 @@
 package dev.ambit.agent.adoption;
 
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.InJavaBase;
@@ -9,7 +10,6 @@ import dev.ambit.engine.variables.TaskSlot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -24,29 +24,9 @@ public final class Adoptions {
   private static final Set<Adopted> ALL = ConcurrentHashMap.newKeySet();
   private static final Set<Adopted> WITH_CHILD_VALUES = ConcurrentHashMap.newKeySet();
 
-  private static volatile @Nullable Tables tables;
   private static volatile boolean any;
 
-  /** What this class needs of the installer. A second call of a hook's method does nothing. */
-  public interface Tables {
-    /** Hooks {@code ThreadLocal}, and returns whether that fits. */
-    boolean hookThreadLocals();
-
-    /** Hooks the construction of threads. */
-    void hookThreads();
-
-    /** Prints a message once. */
-    void warn(String message);
-  }
-
   private Adoptions() {}
-
-  /** Only the first call counts. */
-  public static synchronized void connect(Tables installer) {
-    if (tables == null) {
-      tables = installer;
-    }
-  }
 
   /** Adopts what is being written to the field that a {@code carry} rule names. */
   public static void carry(@Nullable Object value) {
@@ -55,7 +35,7 @@ public final class Adoptions {
     } else if (value != null) {
       Class<?> writer =
           StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
-      Objects.requireNonNull(tables)
+      Agent.get()
           .warn(
               "ignores a carry rule for "
                   + writer.getName()
@@ -99,8 +79,7 @@ public final class Adoptions {
       ThreadLocal<?> variable, @Nullable Function<Object, @Nullable Object> copier) {
     Object saved = Unheard.enterRoot();
     try {
-      Tables installer = Objects.requireNonNull(tables);
-      if (!installer.hookThreadLocals()) {
+      if (!Agent.get().install("adoption/thread-locals.rules", ThreadLocal.class)) {
         return false;
       }
       Adopted adopted = new Adopted(variable, copier);
@@ -109,7 +88,7 @@ public final class Adoptions {
         ALL.add(adopted);
         if (adopted.inheritable
             && ThreadLocalAccess.overrides(variable, "childValue", Object.class)) {
-          installer.hookThreads();
+          Agent.get().install("adoption/child-values.rules", Thread.class);
           WITH_CHILD_VALUES.add(adopted);
         }
         Background.whenUnreachable(variable, () -> forget(adopted));

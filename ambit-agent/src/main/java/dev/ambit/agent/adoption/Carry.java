@@ -1,7 +1,8 @@
 package dev.ambit.agent.adoption;
 
 import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Hook.Point.WRITE;
+import static dev.ambit.agent.weave.Operand.passed;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Form;
@@ -28,7 +29,6 @@ public final class Carry implements Form {
     }
     hooks
         .method((rule.optional() ? "?" : "") + Hook.ALL_CODE)
-        .beforeWrite(
-            rule.className() + "." + field, call(Adoptions.class, "carry", callArgument(0)));
+        .on(WRITE, rule.className() + "." + field, call(Adoptions.class, "carry", passed(0)));
   }
 }

@@ -2,7 +2,7 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.rules.ClassHooks;
-import dev.ambit.agent.rules.Table;
+import dev.ambit.agent.rules.Installer;
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ConstantPool;
 import dev.ambit.agent.weave.Rewriter;
@@ -36,11 +36,11 @@ public final class InitialiserGuard implements Rewriter {
   private static final int NOTE_MASK = (1 << 18) - 1;
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
-  final Instrumentation instrumentation;
+  private final Instrumentation instrumentation;
   private final ClassHooks hooks = withGuard(new ClassHooks(""));
 
-  /** The JDK's classes that have the guard among their own hooks. Filled before any rewriting. */
-  private final Set<String> guardedAlready = new HashSet<>();
+  /** The JDK's classes that have the guard among their own hooks. */
+  private final Set<String> guardedAlready;
 
   /**
    * A bit for the hash of each name noted; a collision costs a needless rewrite. Guarded by itself.
@@ -58,20 +58,17 @@ public final class InitialiserGuard implements Rewriter {
 
   private volatile boolean on;
 
-  /** Takes the first tables. It joins their hooks, to spare their classes a second rewriting. */
-  public InitialiserGuard(Instrumentation instrumentation, Table... first) {
-    this.instrumentation = instrumentation;
-    for (Table table : first) {
-      for (ClassHooks jdkClass : table.loadedClasses()) {
-        if (guardedAlready.add(jdkClass.name())) {
-          withGuard(jdkClass);
-        }
-      }
+  /** Joins the hooks of the first tables, to spare their classes a second rewriting. */
+  public InitialiserGuard(Installer installer) {
+    instrumentation = installer.instrumentation;
+    guardedAlready = installer.firstClasses().keySet();
+    for (ClassHooks jdkClass : installer.firstClasses().values()) {
+      withGuard(jdkClass);
     }
   }
 
   private static ClassHooks withGuard(ClassHooks hooks) {
-    return hooks.sharedUnheard("?<clinit>");
+    return hooks.method("?<clinit>").sharedUnheard();
   }
 
   /** Notes the classes whose files the guard may not have seen, at the end of the agent's start. */

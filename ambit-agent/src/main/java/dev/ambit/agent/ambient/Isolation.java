@@ -54,11 +54,11 @@ public final class Isolation {
   }
 
   /** Links a slot's read, which may ask for a system property, before properties are in a slot. */
-  static void warmUp() {
+  public static void warmUp() {
     Object unused = OWNERS.get(ScopeState.ROOT);
   }
 
-  static synchronized void isolate(ScopeState scope) {
+  public static synchronized void isolate(ScopeState scope) {
     if (OWNERS.get(scope) == null) {
       SHARED.set(scope, new Isolation(of(scope)));
       OWNERS.set(scope, true);

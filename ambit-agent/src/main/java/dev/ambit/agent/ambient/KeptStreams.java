@@ -20,8 +20,7 @@ public final class KeptStreams {
   private KeptStreams() {}
 
   /** Notes the two streams, and puts the first handles in their place. */
-  static void takeOver() {
-    AmbientState.hookStream(PrintStream.class);
+  public static void takeOver() {
     keptOut = hook(true, System.out);
     keptErr = hook(false, System.err);
     Streams.beginEpoch();
@@ -29,9 +28,7 @@ public final class KeptStreams {
 
   private static StreamHandle hook(boolean isOut, @Nullable PrintStream present) {
     PrintStream stream = Streams.unwrap(present);
-    if (stream != null) {
-      AmbientState.hookStream(stream.getClass());
-    }
+    Streams.hookClassOf(stream);
     return new StreamHandle(isOut, 0, stream);
   }
 

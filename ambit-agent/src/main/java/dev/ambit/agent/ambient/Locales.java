@@ -23,7 +23,7 @@ public record Locales(@Nullable Locale general, @Nullable Locale display, @Nulla
 
   /** Notes what the root set before there were hooks, which shows only as a difference. */
   @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It is the lock of the JDK's setters.
-  static void adoptRoots(Locale atStart) {
+  public static void adoptRoots(Locale atStart) {
     synchronized (Locale.class) {
       // This also fills the JDK's lazy fields, so that no scope's properties ever will.
       Locales now =

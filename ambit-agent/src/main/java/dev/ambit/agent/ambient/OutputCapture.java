@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffer of one {@code captureOutput}. Work that outlives it finds it closed. */
 @InJavaBase
-final class OutputCapture extends OutputStream {
+public final class OutputCapture extends OutputStream {
   final Replacements replacements = new Replacements(Streams.outEpoch(), null);
   final PrintStream sink = new PrintStream(this, false, UTF_8);
 
@@ -24,7 +24,7 @@ final class OutputCapture extends OutputStream {
     this.outer = outer;
   }
 
-  static String of(Runnable body) {
+  public static String of(Runnable body) {
     Delivery outside = Delivery.current();
     OutputCapture capture = new OutputCapture(innermostOpen(outside));
     boolean returned = false;

@@ -2,6 +2,7 @@ package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.ambient.Replacements.Replacement;
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
@@ -46,23 +47,22 @@ public final class Streams {
     return now;
   }
 
+  /** Hooks the class of a stream that code may write to directly. */
+  static void hookClassOf(@Nullable PrintStream stream) {
+    Class<?> type = stream == null ? PrintStream.class : stream.getClass();
+    for (; type != PrintStream.class && type != StreamHandle.class; type = type.getSuperclass()) {
+      Agent.get().install("ambient/stream.rules", type);
+    }
+  }
+
   public static void setOut(@Nullable PrintStream stream) {
-    hookClassOf(true, stream);
+    hookClassOf(own(true) == null ? null : stream);
     set(true, stream);
   }
 
   public static void setErr(@Nullable PrintStream stream) {
-    hookClassOf(false, stream);
+    hookClassOf(own(false) == null ? null : stream);
     set(false, stream);
-  }
-
-  private static void hookClassOf(boolean isOut, @Nullable PrintStream stream) {
-    if (stream != null
-        && stream.getClass() != PrintStream.class
-        && !(stream instanceof StreamHandle)
-        && own(isOut) != null) {
-      AmbientState.hookStream(stream.getClass());
-    }
   }
 
   /**

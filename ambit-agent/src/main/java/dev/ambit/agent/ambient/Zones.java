@@ -24,7 +24,7 @@ public final class Zones {
   private Zones() {}
 
   /** Notes a zone that the root set before there were hooks, without making the JDK choose one. */
-  static void adoptRoots() {
+  public static void adoptRoots() {
     Object chosen;
     try {
       Unsafe unsafe = Unsafe.getUnsafe();

@@ -1,18 +1,11 @@
 package dev.ambit.agent.audit;
 
-import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.RESULT;
-import static dev.ambit.agent.weave.Operand.THIS;
-import static dev.ambit.agent.weave.Operand.argument;
-
 import dev.ambit.agent.rules.Installer;
-import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.Transformer;
 import dev.ambit.engine.Host;
 import dev.ambit.engine.frames.ScopeState;
 import dev.ambit.engine.support.Log;
 import java.io.IOException;
-import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,26 +29,12 @@ public final class Audit implements AuditCalls.Listener {
   private final Map<String, Finding> sharedThreads = new ConcurrentHashMap<>();
   private final Report report;
 
-  /** An adopted variable's methods return before they reach these. */
-  private static final class ThreadLocalHooks extends Table {
-    ThreadLocalHooks() {
-      required("the audit of thread locals");
-      in("java/lang/ThreadLocal")
-          .method("get()")
-          .onReturn(call(AuditCalls.class, "read", THIS, RESULT))
-          .method("set(Ljava/lang/Object;)")
-          .onReturn(call(AuditCalls.class, "set", THIS, argument(0)))
-          .method("remove()")
-          .onReturn(call(AuditCalls.class, "removed", THIS));
-    }
-  }
-
   private Audit(Report report) {
     this.report = report;
   }
 
   /** Starts auditing the classes that load from now on. Only the first call counts. */
-  public static void start(Path file, Instrumentation instrumentation, Installer installer) {
+  public static void start(Path file, Installer installer) {
     if (started) {
       return;
     }
@@ -64,9 +43,9 @@ public final class Audit implements AuditCalls.Listener {
     audit.write();
     // Links the walk of a stack now, and not from inside a class loader or a lock.
     new Sites().addCaller();
-    installer.install(new ThreadLocalHooks());
+    installer.install(List.of(), "audit/audit.rules");
     AuditCalls.connect(audit);
-    instrumentation.addTransformer(new Transformer(new AuditWeaver()), true);
+    installer.instrumentation.addTransformer(new Transformer(new AuditWeaver()), true);
     Runtime.getRuntime().addShutdownHook(new Thread(audit::write, "ambit-audit-end"));
     Thread writer = new Thread(audit::writeForEver, "ambit-audit");
     writer.setDaemon(true);

@@ -1,10 +1,13 @@
 package dev.ambit.agent.audit;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Hook.Point.BEFORE;
+import static dev.ambit.agent.weave.Hook.Point.ENTRY;
+import static dev.ambit.agent.weave.Hook.Point.WRITE;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.argument;
-import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.constant;
+import static dev.ambit.agent.weave.Operand.passed;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.weave.ClassFile;
@@ -63,10 +66,10 @@ final class AuditWeaver implements Rewriter {
           && (field.desc.contains("ThreadLocal") || field.desc.endsWith("Local;"))) {
         hooks
             .method("?" + Hook.ALL_CODE)
-            .beforeWrite(
+            .on(
+                WRITE,
                 type.name + "." + field.name,
-                call(
-                    AuditCalls.class, "named", callArgument(0), constant(name + "#" + field.name)));
+                call(AuditCalls.class, "named", passed(0), constant(name + "#" + field.name)));
       }
     }
   }
@@ -98,7 +101,7 @@ final class AuditWeaver implements Rewriter {
       String rules = keeper.getValue() + removers.getOrDefault(kept.type.getDescriptor(), "");
       hooks
           .method("?" + kept.method.name + kept.method.desc)
-          .onEntry(call(AuditCalls.class, "given", argument(kept.index), constant(rules)));
+          .on(ENTRY, call(AuditCalls.class, "given", argument(kept.index), constant(rules)));
     }
   }
 
@@ -117,13 +120,13 @@ final class AuditWeaver implements Rewriter {
       if (instruction instanceof MethodInsnNode called) {
         String site = called.owner + "." + called.name;
         if (site.equals("java/util/Locale.setDefault") && seen.add(site)) {
-          hooks.beforeCall(site, call(AuditCalls.class, "settingDefault", constant("locale")));
+          hooks.on(BEFORE, site, call(AuditCalls.class, "settingDefault", constant("locale")));
         } else if (site.equals("java/util/TimeZone.setDefault") && seen.add(site)) {
-          hooks.beforeCall(site, call(AuditCalls.class, "settingDefault", constant("time zone")));
+          hooks.on(BEFORE, site, call(AuditCalls.class, "settingDefault", constant("time zone")));
         } else if (called.getOpcode() == Opcodes.INVOKEINTERFACE
             && callbacks.has(file.loader, called.owner)
             && seen.add(site)) {
-          hooks.beforeCall(site, call(AuditCalls.class, "calling", RECEIVER));
+          hooks.on(BEFORE, site, call(AuditCalls.class, "calling", RECEIVER));
         }
       }
     }

@@ -2,6 +2,9 @@ package dev.ambit.agent.boot;
 
 import dev.ambit.agent.adoption.Adoptions;
 import dev.ambit.agent.ambient.AmbientState;
+import dev.ambit.agent.ambient.AmbientState.Part;
+import dev.ambit.agent.ambient.Isolation;
+import dev.ambit.agent.ambient.OutputCapture;
 import dev.ambit.agent.fibers.FiberThreads;
 import dev.ambit.agent.jdk.threads.AllThreads;
 import dev.ambit.agent.rules.ThreadCell;
@@ -39,7 +42,7 @@ public final class AgentHost extends Host {
 
   @Override
   public void prepareForScopes() {
-    AmbientState.prepareForScopes();
+    AmbientState.require(Part.DEFAULTS);
   }
 
   @Override
@@ -54,12 +57,14 @@ public final class AgentHost extends Host {
 
   @Override
   public void isolate() {
-    AmbientState.isolate();
+    AmbientState.require(Part.ISOLATION);
+    Isolation.isolate(ScopeState.current());
   }
 
   @Override
   public String captureOutput(Runnable body) {
-    return AmbientState.captureOutput(body);
+    AmbientState.require(Part.ISOLATION);
+    return OutputCapture.of(body);
   }
 
   @Override

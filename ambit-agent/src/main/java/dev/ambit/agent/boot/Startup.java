@@ -1,37 +1,24 @@
 package dev.ambit.agent.boot;
 
-import dev.ambit.agent.adoption.AdoptionInstaller;
-import dev.ambit.agent.adoption.Adoptions;
 import dev.ambit.agent.adoption.Carry;
 import dev.ambit.agent.ambient.AmbientInstaller;
 import dev.ambit.agent.ambient.AmbientState;
 import dev.ambit.agent.ambient.InitialiserGuard;
 import dev.ambit.agent.audit.Audit;
-import dev.ambit.agent.fibers.FiberHooks;
 import dev.ambit.agent.generators.GeneratorWeaver;
-import dev.ambit.agent.jdk.futures.CompletableFutureHooks;
-import dev.ambit.agent.jdk.pools.ForkJoinHooks;
-import dev.ambit.agent.jdk.pools.ThreadPoolHooks;
-import dev.ambit.agent.jdk.pools.TimerHooks;
-import dev.ambit.agent.jdk.threads.ThreadHooks;
-import dev.ambit.agent.jdk.threads.ThreadSubclasses;
-import dev.ambit.agent.jdk.threads.Threads;
 import dev.ambit.agent.libraries.reactive.SubscriberWeaver;
 import dev.ambit.agent.libraries.spring.SecurityContextWeaver;
-import dev.ambit.agent.rules.Callback;
-import dev.ambit.agent.rules.CallbackClasses;
 import dev.ambit.agent.rules.Form;
 import dev.ambit.agent.rules.Installer;
-import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.rules.Verb;
 import dev.ambit.agent.weave.Helpers;
 import dev.ambit.agent.weave.Transformer;
-import dev.ambit.agent.workers.QueueHooks;
 import dev.ambit.agent.workers.WorkerWeaver;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the features together. */
@@ -58,46 +45,41 @@ public final class Startup {
         installed = install(instrumentation);
       }
       if (findings != null) {
-        Audit.start(findings.toPath(), instrumentation, installed);
+        Audit.start(findings.toPath(), installed);
       }
     }
 
     private static Installer install(Instrumentation instrumentation) throws Exception {
       List<Form> forms = new ArrayList<>(List.of(Verb.values()));
       forms.add(new Carry());
-      Installer installer = new Installer(instrumentation, Libraries.all(), forms);
-      FiberHooks fibers = new FiberHooks();
-      Table[] tables = {
-        new ThreadHooks(),
-        fibers,
-        new ThreadPoolHooks(),
-        QueueHooks.ofPoolsQueues(),
-        new TimerHooks(),
-        new ForkJoinHooks(),
-        new CompletableFutureHooks(),
-        new ReflectionHooks(),
-        QueueHooks.ofOtherQueues().whenLoaded(),
-      };
-      InitialiserGuard guard = new InitialiserGuard(instrumentation, tables);
+      Installer installer =
+          new Installer(
+              instrumentation,
+              forms,
+              "jdk/threads/threads.rules",
+              "fibers/fibers.rules",
+              "jdk/pools/pools.rules",
+              "workers/queues.rules",
+              "jdk/pools/timers.rules",
+              "jdk/pools/fork-join.rules",
+              "jdk/futures/futures.rules",
+              "boot/reflection.rules");
+      InitialiserGuard guard = new InitialiserGuard(installer);
       Transformer transformer =
           new Transformer(
               new EngineLinker(),
               new GeneratorWeaver(),
-              fibers,
               installer,
               new SubscriberWeaver(),
               new SecurityContextWeaver(),
               new WorkerWeaver(),
               guard);
-      Adoptions.connect(new AdoptionInstaller(installer));
-      Callback.connect(new CallbackClasses());
-      Threads.connect(new ThreadSubclasses(installer));
-      installer.start(transformer, tables);
+      installer.start(transformer);
       if (!Probe.isTested(Runtime.version().feature())) {
         Probe.check();
       }
       guard.started();
-      AmbientState.connect(new AmbientInstaller(installer, guard));
+      AmbientState.connect(new AmbientInstaller(installer, guard, Locale.getDefault()));
       return installer;
     }
   }

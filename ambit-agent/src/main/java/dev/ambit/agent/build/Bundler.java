@@ -1,5 +1,6 @@
 package dev.ambit.agent.build;
 
+import dev.ambit.agent.rules.Libraries;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.Helpers;
@@ -25,6 +26,7 @@ import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
@@ -55,6 +57,8 @@ public final class Bundler {
   private static final Pattern LIBRARY =
       Pattern.compile(AGENT + "(libraries/\\w+/|ambient/storage/).*");
 
+  private static final Pattern LOADS_WITH = Pattern.compile("(?m)^loads-with ((\\S+,\\s+)*\\S+)");
+
   /** By their names in the source. */
   private final Map<String, byte[]> classes = new TreeMap<>();
 
@@ -76,6 +80,7 @@ public final class Bundler {
       bundler.read(jarOf(part), ASM);
     }
     bundler.classes.forEach(bundler::add);
+    bundler.indexLibraries();
     bundler.write(Path.of(arguments[0]));
   }
 
@@ -154,6 +159,25 @@ public final class Bundler {
           .computeIfAbsent(libraryOf(name), folder -> new TreeMap<>())
           .put(renamed, writer.toByteArray());
     }
+  }
+
+  /** Lists the tables that wait for a library, so that start-up need read none of them. */
+  private void indexLibraries() {
+    StringBuilder index = new StringBuilder();
+    output.forEach(
+        (path, bytes) -> {
+          String table = path.endsWith(".rules") ? new String(bytes, StandardCharsets.UTF_8) : "";
+          String prefixes =
+              LOADS_WITH
+                  .matcher(table)
+                  .results()
+                  .map(line -> line.group(1).replaceAll("\\s", ""))
+                  .collect(Collectors.joining(","));
+          if (!prefixes.isEmpty()) {
+            index.append(path.substring(AGENT.length())).append(' ').append(prefixes).append('\n');
+          }
+        });
+    output.put(AGENT + Libraries.INDEX, index.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   private static byte[] bundle(Map<String, byte[]> classes) throws IOException {

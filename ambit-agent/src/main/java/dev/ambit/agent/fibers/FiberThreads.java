@@ -3,6 +3,7 @@ package dev.ambit.agent.fibers;
 import dev.ambit.agent.jdk.internal.vm.ThreadContainer;
 import dev.ambit.agent.jdk.internal.vm.ThreadContainers;
 import dev.ambit.agent.jdk.threads.Unstarted;
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.rules.Unheard;
 import dev.ambit.agent.weave.InJavaBase;
@@ -38,23 +39,14 @@ public final class FiberThreads {
 
   private FiberThreads() {}
 
-  public static void forgoInlineSwitch() {
-    inline = false;
-  }
-
-  /** Called on each thread that loads a class. */
-  public static void noteTransformerCall() {
-    ThreadCell cell = ThreadCell.of(Thread.currentThread());
-    if (cell != null) {
-      cell.keptByJvm = true;
-    }
-  }
-
   public static @Nullable InlineThread newInline(Runnable body) {
     Boolean sound = inline;
     if (sound == null) {
       int version = Runtime.version().feature();
-      sound = (version == 21 || version == 25) && passesCheck();
+      sound =
+          (version == 21 || version == 25)
+              && Agent.get().hasShortcut(Thread.class, "the inline switch")
+              && passesCheck();
       inline = sound;
     }
     return sound ? new InlineSwitch(body) : null;

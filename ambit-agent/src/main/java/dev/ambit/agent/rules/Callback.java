@@ -7,9 +7,7 @@ import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.Ticket;
 import dev.ambit.engine.support.Background;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public abstract class Callback {
-  private static volatile @Nullable BiFunction<Class<?>, Class<?>, @Nullable Class<?>> maker;
-
   /** For a class of callback, its wrapper as each interface; this class itself if there is none. */
   private static final class Wrappers extends ClassValue<Map<Class<?>, Class<?>>> {
     static final Wrappers ALL = new Wrappers();
@@ -39,14 +35,6 @@ public abstract class Callback {
   private Object target = "";
 
   private Callback() {}
-
-  /** Takes what makes a wrapper's class for a class of callback. Only the first call counts. */
-  public static synchronized void connect(
-      BiFunction<Class<?>, Class<?>, @Nullable Class<?>> classes) {
-    if (maker == null) {
-      maker = classes;
-    }
-  }
 
   public static @Nullable Object callback(Class<?> type, @Nullable Object target) {
     return wrap(type, target, ThreadCell.mine().capture());
@@ -86,7 +74,7 @@ public abstract class Callback {
     Map<Class<?>, Class<?>> known = Wrappers.ALL.get(target.getClass());
     Class<?> made = known.get(type);
     if (made == null) {
-      made = Objects.requireNonNull(maker).apply(target.getClass(), type);
+      made = Agent.get().wrapperOf(target.getClass(), type);
       made = made == null ? Callback.class : made;
       known.putIfAbsent(type, made);
     }

@@ -1,9 +1,7 @@
 package dev.ambit.agent.rules;
 
-import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.THIS;
-
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.Transformer;
 import java.lang.reflect.Method;
@@ -15,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
@@ -26,15 +23,14 @@ import org.objectweb.asm.Type;
  * Makes the subclasses of {@link Callback}. Each lives in its callback's package and has its other
  * interfaces too, since a library may look for them. Only the declared one's methods enter a scope.
  */
-public final class CallbackClasses implements BiFunction<Class<?>, Class<?>, @Nullable Class<?>> {
+final class CallbackClasses {
   private static final String OBJECT = "java/lang/Object";
 
-  private final AtomicInteger serial = new AtomicInteger();
+  private static final AtomicInteger SERIAL = new AtomicInteger();
 
-  public CallbackClasses() {}
+  private CallbackClasses() {}
 
-  @Override
-  public @Nullable Class<?> apply(Class<?> callback, Class<?> declared) {
+  static @Nullable Class<?> make(Class<?> callback, Class<?> declared) {
     Set<Class<?>> interfaces = new LinkedHashSet<>(List.of(declared));
     try {
       for (Class<?> type = callback; type != null; type = type.getSuperclass()) {
@@ -51,9 +47,9 @@ public final class CallbackClasses implements BiFunction<Class<?>, Class<?>, @Nu
     }
   }
 
-  private Class<?> define(Class<?> neighbour, Class<?> declared, Set<Class<?>> interfaces) {
+  private static Class<?> define(Class<?> neighbour, Class<?> declared, Set<Class<?>> interfaces) {
     String folder = Transformer.nameOf(neighbour).substring(0, folderLength(neighbour));
-    String name = folder + "Callback" + serial.incrementAndGet() + Transformer.GENERATED;
+    String name = folder + "Callback" + SERIAL.incrementAndGet() + Transformer.GENERATED;
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     List<String> names = new ArrayList<>();
     for (Class<?> type : interfaces) {
@@ -75,7 +71,7 @@ public final class CallbackClasses implements BiFunction<Class<?>, Class<?>, @Nu
             && written.add(signature)) {
           delegate(writer, type, method);
           if (type == declared && method.getDeclaringClass() != Comparable.class) {
-            hooks.runIn(call(Callback.class, "enter", THIS), signature);
+            hooks.method(signature).runIn(Action.parse("Callback.enter(this)"));
           }
         }
       }

@@ -2,38 +2,34 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ClassWeaver;
-import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Misfit;
-import dev.ambit.agent.weave.Outline;
 import dev.ambit.agent.weave.Transformer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Hooks that are applied all together or not at all, since a hand-off's two halves are often in
- * different classes, and one without the other could give a wrong scope.
+ * different classes, and one without the other could give a wrong scope. A misfit gets {@link
+ * Fences}.
  *
  * <p>A library's classes load one by one. So when a loader defines the first class of its packages,
  * hooked or not, the whole feature is tried against that loader's class files. Any other feature is
  * tried by applying it.
  *
- * <p>No hooks at all would not be safe either: a listener would run as whoever completes its
- * future. So a misfit gets its verbs' {@linkplain ClassHooks fences}. If even one of those has no
- * place, the code that it stood for has moved, and could be anywhere in the library. Then each
- * method in its packages that starts work or calls back runs in the root. Such calls are recognised
- * by public names, which versions keep.
- *
  * <p>No lock is held while a class is loaded or read: the caller holds class-loading locks.
  */
-public final class Feature {
+final class Feature {
   enum Need {
+    /** The JVM must not run without it. */
     REQUIRED,
+    /** There is a slower way, and nothing is printed. */
     SHORTCUT,
+    /** It goes off with one warning. */
     OPTIONAL,
     /** A line of someone else's rule file. A misfit is a mistake in it, and is ignored. */
     RULE
@@ -48,54 +44,34 @@ public final class Feature {
   private static final String LOST = "its tasks run in the root scope";
 
   final Need need;
-  String name;
+  final String name;
   final Map<String, ClassHooks> classes = new LinkedHashMap<>();
   final List<ClassHooks> patterns = new ArrayList<>();
+  final Fences fences = new Fences();
 
-  /** Empty unless this is a library's. */
+  /** Whether it only adds to the classes that the program loads, and so does not claim them. */
+  final boolean incidental;
+
+  /** How the names of a library's classes begin. Empty unless this is a library's. */
   String[] packages = {};
 
-  /** Whether it only adds to classes that are found at run time, and so does not claim them. */
-  boolean incidental;
+  /** For the warning, what happens without it. */
+  String consequence = LOST;
 
-  private String consequence = LOST;
-  private final List<String> callsOut = new ArrayList<>();
+  /** The members of each of the JDK's classes that has had the hooks. */
+  private final Map<String, Map<String, String>> woven = new ConcurrentHashMap<>(0);
 
   // Guarded by this.
   private final Map<@Nullable ClassLoader, Fit> verdicts = new WeakHashMap<>(0);
-  private final Map<String, Map<String, String>> woven = new HashMap<>();
   private @Nullable String fault;
 
-  private volatile boolean withdrawn;
+  /** Whether it was installed, and then found not to fit. */
+  volatile boolean withdrawn;
 
-  Feature(Need need, String name) {
+  Feature(Need need, String name, boolean incidental) {
     this.need = need;
     this.name = name;
-  }
-
-  /** Says, for the warning, what happens without it, if that is not that tasks run in the root. */
-  public Feature otherwise(String whatHappens) {
-    consequence = whatHappens;
-    return this;
-  }
-
-  /** Makes it a library's. Each prefix must imply that the library is there. */
-  public Feature inPackages(String... prefixes) {
-    packages = prefixes.clone();
-    return this;
-  }
-
-  /** Names the library's own kinds of callback, each as the end of its "owner.name". */
-  public Feature callsBack(String... sites) {
-    for (String site : sites) {
-      callsOut.add(site + "(");
-    }
-    return this;
-  }
-
-  /** Returns whether a feature that was installed is in place. */
-  public boolean fits() {
-    return !withdrawn;
+    this.incidental = incidental;
   }
 
   ClassHooks in(String className) {
@@ -112,12 +88,13 @@ public final class Feature {
   }
 
   private @Nullable ClassHooks hooksOf(String className) {
-    ClassHooks hooks = classes.get(className);
-    for (int i = 0; hooks == null && i < patterns.size(); i++) {
-      String pattern = patterns.get(i).name();
-      hooks = className.regionMatches(0, pattern, 0, pattern.length() - 1) ? patterns.get(i) : null;
+    for (int i = 0; i < patterns.size(); i++) {
+      String pattern = patterns.get(i).name;
+      if (className.regionMatches(0, pattern, 0, pattern.length() - 1)) {
+        return patterns.get(i);
+      }
     }
-    return hooks;
+    return classes.get(className);
   }
 
   private Fit fitOf(@Nullable ClassLoader loader, String className) {
@@ -127,32 +104,33 @@ public final class Feature {
     return withdrawn ? Fit.FENCED : Fit.WHOLE;
   }
 
-  boolean changes(@Nullable ClassLoader loader, String className) {
-    return fitOf(loader, className) == Fit.MOVED || hooksOf(className) != null;
+  /** Returns whether a loaded class is not yet as this feature would have it. */
+  boolean isStale(@Nullable ClassLoader loader, String className) {
+    return (fitOf(loader, className) == Fit.MOVED || hooksOf(className) != null)
+        && (loader != null || withdrawn || !woven.containsKey(className));
   }
 
   void rewrite(ClassFile file) {
     ClassHooks hooks = hooksOf(file.name);
     Fit fit = fitOf(file.loader, file.name);
     if (hooks != null) {
-      if (!incidental && need != Need.RULE && classes.containsKey(file.name)) {
+      if (!incidental && need != Need.RULE) {
         file.claim();
       }
       if ((fit != Fit.WHOLE || !apply(hooks, file)) && need != Need.RULE) {
-        hooks.applyFences(file);
+        Fences.apply(hooks, file);
       }
     }
     if (fit == Fit.MOVED) {
-      fenceCallsOut(file);
+      fences.applyToCallsOut(file);
     }
   }
 
   private boolean apply(ClassHooks hooks, ClassFile file) {
     try {
-      ClassWeaver weaver = hooks.weaverOf(file);
-      weaver.weave();
-      synchronized (this) {
-        woven.put(hooks.name(), weaver.members);
+      Map<String, String> members = weave(hooks, file);
+      if (file.loader == null) {
+        woven.put(hooks.name, members);
       }
       return true;
     } catch (RuntimeException e) {
@@ -161,34 +139,20 @@ public final class Feature {
     }
   }
 
+  private Map<String, String> weave(ClassHooks hooks, ClassFile file) {
+    ClassWeaver weaver = hooks.weaverOf(file);
+    for (String member : hooks.needed) {
+      if (!weaver.members.containsKey(member)) {
+        throw new Misfit(file.name.replace('/', '.') + " has no member " + member);
+      }
+    }
+    weaver.neighbours = woven;
+    weaver.weave();
+    return weaver.members;
+  }
+
   private static String reasonOf(RuntimeException e) {
     return e instanceof Misfit ? String.valueOf(e.getMessage()) : e.toString();
-  }
-
-  private void fenceCallsOut(ClassFile file) {
-    ClassHooks fences = new ClassHooks(file.name);
-    for (Outline.Member method : new Outline(file).methods) {
-      for (String call : method.calls()) {
-        if (leadsOut(call) && !method.signature().startsWith("<clinit>")) {
-          fences.shared("?" + method.signature());
-          break;
-        }
-      }
-    }
-    fences.weaverOf(file).weave();
-  }
-
-  private boolean leadsOut(String call) {
-    for (String site : callsOut) {
-      if (call.contains(site)) {
-        return true;
-      }
-    }
-    return call.contains("(Ljava/lang/Runnable;")
-        || call.contains("(Ljava/util/concurrent/Callable;")
-        || call.endsWith(".run()V")
-        || call.contains("Callable.call(")
-        || call.contains("Thread.<init>(");
   }
 
   private Fit verdictOf(@Nullable ClassLoader loader) {
@@ -200,10 +164,17 @@ public final class Feature {
     }
     Fit fit = Fit.WHOLE;
     try {
-      tryOn(loader);
+      for (ClassHooks hooks : classes.values()) {
+        ClassFile file = ClassFile.read(loader, hooks.name);
+        if (file != null) {
+          weave(hooks, file);
+        } else if (hooks.isExpectedOf(loader)) {
+          throw new Misfit(noClass(hooks));
+        }
+      }
     } catch (RuntimeException e) {
       warn(reasonOf(e));
-      fit = fencesFit(loader) ? Fit.FENCED : Fit.MOVED;
+      fit = Fences.fit(classes.values(), loader) ? Fit.FENCED : Fit.MOVED;
     }
     synchronized (this) {
       Fit earlier = verdicts.putIfAbsent(loader, fit);
@@ -211,62 +182,13 @@ public final class Feature {
     }
   }
 
-  private void tryOn(@Nullable ClassLoader loader) {
-    Map<String, Map<String, String>> members = new HashMap<>();
-    for (ClassHooks hooks : classes.values()) {
-      ClassFile file = ClassFile.read(loader, hooks.name());
-      if (file != null) {
-        ClassWeaver weaver = hooks.weaverOf(file);
-        weaver.weave();
-        members.put(hooks.name(), weaver.members);
-      } else if (isExpected(hooks, loader)) {
-        throw noClass(hooks.name());
-      }
-    }
-    checkMembers(members);
+  static String noClass(ClassHooks hooks) {
+    return "there is no class " + hooks.name.replace('/', '.');
   }
 
-  static Misfit noClass(String className) {
-    return new Misfit("there is no class " + className.replace('/', '.'));
-  }
-
-  private static boolean isExpected(ClassHooks hooks, @Nullable ClassLoader loader) {
-    return hooks.isRequired() && (hooks.marker == null || ClassFile.exists(loader, hooks.marker));
-  }
-
-  private boolean fencesFit(@Nullable ClassLoader loader) {
-    try {
-      for (ClassHooks hooks : classes.values()) {
-        ClassFile file = ClassFile.read(loader, hooks.name());
-        if (file == null ? isExpected(hooks, loader) : !hooks.applyFences(file)) {
-          return false;
-        }
-      }
-      return true;
-    } catch (RuntimeException unreadable) {
-      return false;
-    }
-  }
-
-  /** Checks what hooks and helpers read of these classes against what each was seen to declare. */
-  private void checkMembers(Map<String, Map<String, String>> declared) {
-    for (ClassHooks hooks : classes.values()) {
-      Map<String, String> members = declared.get(hooks.name());
-      if (members != null) {
-        for (String member : hooks.needed) {
-          if (!members.containsKey(member)) {
-            throw new Misfit(hooks.name().replace('/', '.') + " has no member " + member);
-          }
-        }
-        for (Hook hook : hooks.hooks) {
-          hook.action().checkFields(declared);
-        }
-      }
-    }
-  }
-
-  synchronized boolean isWoven(String className) {
-    return woven.containsKey(className);
+  /** Returns whether it fits, and one of the JDK's classes has its hooks. */
+  synchronized boolean isIn(String className) {
+    return fault == null && woven.containsKey(className);
   }
 
   /**
@@ -274,17 +196,10 @@ public final class Feature {
    * fit, after which they must go through again, or null if it does.
    */
   @Nullable String judge() {
-    try {
-      synchronized (this) {
-        for (ClassHooks hooks : classes.values()) {
-          if (!woven.containsKey(hooks.name()) && hooks.isRequired()) {
-            throw noClass(hooks.name());
-          }
-        }
-        checkMembers(woven);
+    for (ClassHooks hooks : classes.values()) {
+      if (!woven.containsKey(hooks.name) && hooks.isExpectedOf(null)) {
+        fail(noClass(hooks));
       }
-    } catch (Misfit e) {
-      fail(reasonOf(e));
     }
     synchronized (this) {
       withdrawn = fault != null;

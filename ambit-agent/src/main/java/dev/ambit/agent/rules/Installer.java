@@ -12,66 +12,66 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies every table and rule: the JDK's when it is asked to, a library's when that loads, and
- * those of the rule files that each class loader can see. Once the program runs, a table that is
- * installed or added must ask for no field.
+ * those of the rule files that each class loader can see. A table that is installed once the
+ * program runs must ask for no field.
  */
-public final class Installer implements Rewriter {
-  /** No library's prefix is shorter. */
-  private static final int KEY_LENGTH = 8;
+public final class Installer extends Agent implements Rewriter {
+  public final Instrumentation instrumentation;
 
-  private final Instrumentation instrumentation;
-
-  /** By how the names of their classes begin. */
-  private final Map<String, List<Library>> libraries = new HashMap<>();
-
-  private final List<Form> forms;
+  private final Libraries libraries = new Libraries();
   private final RuleFiles ruleFiles;
+  private final List<Feature> first;
+
+  /** What helpers have asked for. Each list is filled once, under its own lock. */
+  private final Map<String, List<Feature>> asked = new ConcurrentHashMap<>();
 
   /** Replaced whole, under this object's lock. */
-  private volatile FeatureIndex installed = new FeatureIndex(new ArrayList<>());
+  private volatile FeatureIndex installed = new FeatureIndex(List.of());
 
-  public Installer(Instrumentation instrumentation, List<Library> libraries, List<Form> forms) {
+  /** Takes the kinds of line that an application's rule file may have, and the first tables. */
+  public Installer(Instrumentation instrumentation, List<Form> forms, String... tables) {
     this.instrumentation = instrumentation;
-    for (Library library : libraries) {
-      for (String prefix : library.packages) {
-        List<Library> found = new ArrayList<>(librariesNear(prefix));
-        if (!found.contains(library)) {
-          found.add(library);
-        }
-        this.libraries.put(prefix.substring(0, KEY_LENGTH), found);
-      }
+    ruleFiles = new RuleFiles(forms);
+    first = register("", tables);
+  }
+
+  /** Returns the hooks of the classes that {@link #start} loads, by their names. */
+  public Map<String, ClassHooks> firstClasses() {
+    Map<String, ClassHooks> classes = new HashMap<>();
+    for (ClassHooks hooks : loadedBy(first)) {
+      classes.putIfAbsent(hooks.name, hooks);
     }
-    this.forms = forms;
-    this.ruleFiles = new RuleFiles(forms);
+    return classes;
   }
 
   /**
-   * Starts a transformer that has this among its rewriters, installs the first tables, and catches
-   * up with the classes that were loaded before it.
+   * Starts a transformer that has this among its rewriters, and catches up with the classes that
+   * were loaded before it.
    *
    * @throws IllegalStateException if a required feature does not fit
    */
-  public void start(Transformer transformer, Table... tables) throws ClassNotFoundException {
-    register(tables);
+  public void start(Transformer transformer) throws ClassNotFoundException {
     // Whatever the transformer needs must be loaded first: it is not called for classes that it
     // loads. So a small class is sent through, and the result discarded.
     ClassFile sample = Helpers.fileOf(Tokens.class);
     transformer.transform(null, "", null, null, sample.bytes());
-    new ClassHooks("").withAttachment().shared("run").weaverOf(sample).weave();
+    new ClassHooks("").withAttachment().method("run").shared().weaverOf(sample).weave();
+    connect(this);
     instrumentation.addTransformer(transformer, true);
     Class<?>[] early = instrumentation.getAllLoadedClasses();
     // Classes that load now can gain fields, so they go before anything can run a hook.
-    load(tables);
-    for (Table table : tables) {
-      for (ClassHooks hooks : table.loadedClasses()) {
-        for (Hook hook : hooks.hooks) {
-          // So that no helper is initialised from inside the JDK's locks.
-          Class.forName(hook.action().owner.getName(), true, null);
-        }
+    load(first);
+    for (ClassHooks hooks : loadedBy(first)) {
+      for (Hook hook : hooks.hooks) {
+        // So that no helper is initialised from inside the JDK's locks.
+        Class.forName(hook.action().owner().replace('/', '.'), true, null);
       }
     }
     List<Class<?>> stale = new ArrayList<>();
@@ -81,86 +81,100 @@ public final class Installer implements Rewriter {
       }
     }
     retransform(stale);
-    judge(tables);
+    judge(first);
     retransform(staleFor(ruleFiles.readSystemLoaders()));
   }
 
-  /** Hooks the classes of some tables before it returns. */
-  public void install(Table... tables) {
-    install(List.of(), tables);
+  /** Hooks the classes of some tables. Others go through again too, since each batch is a pause. */
+  public void install(List<Class<?>> others, String... tables) {
+    apply(others, register("", tables));
   }
 
-  /** Also sends other classes through again, in the same batch, since each pauses the JVM. */
-  public void install(List<Class<?>> others, Table... tables) {
-    List<Feature> features = register(tables);
-    load(tables);
+  @Override
+  public boolean install(String table, Class<?> forClass) {
+    String key = table + forClass.getName();
+    asked.putIfAbsent(key, new ArrayList<>(0));
+    List<Feature> features = Objects.requireNonNull(asked.get(key));
+    Object saved = Unheard.enterRoot();
+    try {
+      synchronized (features) {
+        if (features.isEmpty()) {
+          features.addAll(register(forClass.getName(), table));
+          apply(List.of(), features);
+        }
+        return !features.get(0).withdrawn;
+      }
+    } finally {
+      Unheard.exit(saved);
+    }
+  }
+
+  private void apply(List<Class<?>> others, List<Feature> features) {
+    load(features);
     Set<Class<?>> stale = new LinkedHashSet<>(others);
     stale.addAll(staleFor(features));
     retransform(new ArrayList<>(stale));
-    judge(tables);
+    judge(features);
   }
 
-  /** Installs a table {@linkplain Table#whenLoaded for the classes that the program loads}. */
-  public void add(Table table) {
-    install(table.whenLoaded());
-  }
-
-  private synchronized List<Feature> register(Table... tables) {
+  private List<Feature> register(String className, String... tables) {
     List<Feature> features = new ArrayList<>();
-    for (Table table : tables) {
-      features.addAll(table.features);
+    for (String table : tables) {
+      features.addAll(Table.read(table, className));
     }
-    installed = installed.plus(features);
+    synchronized (this) {
+      installed = installed.plus(features);
+    }
     return features;
   }
 
-  private static void load(Table... tables) {
-    for (Table table : tables) {
-      for (ClassHooks hooks : table.loadedClasses()) {
-        try {
-          Class.forName(hooks.name().replace('/', '.'), false, null);
-        } catch (ClassNotFoundException absent) {
-          // The feature does not fit, which its judging will report.
-        }
+  private static List<ClassHooks> loadedBy(List<Feature> features) {
+    List<ClassHooks> classes = new ArrayList<>();
+    for (Feature feature : features) {
+      classes.addAll(feature.incidental ? List.of() : feature.classes.values());
+    }
+    return classes;
+  }
+
+  private static void load(List<Feature> features) {
+    for (ClassHooks hooks : loadedBy(features)) {
+      try {
+        Class.forName(hooks.name.replace('/', '.'), false, null);
+      } catch (ClassNotFoundException absent) {
+        // The feature does not fit, which its judging will report.
       }
     }
   }
 
-  private void judge(Table... tables) {
-    for (Table table : tables) {
-      for (Feature feature : table.features) {
-        String fault = feature.incidental ? null : feature.judge();
-        if (fault != null && feature.need == Feature.Need.REQUIRED) {
-          throw new IllegalStateException("its hooks on " + feature.name + " do not fit: " + fault);
-        } else if (fault != null) {
-          retransform(staleFor(List.of(feature)));
-        }
+  private void judge(List<Feature> features) {
+    for (Feature feature : features) {
+      String fault = feature.incidental ? null : feature.judge();
+      if (fault != null && feature.need == Feature.Need.REQUIRED) {
+        throw new IllegalStateException("its hooks on " + feature.name + " do not fit: " + fault);
+      } else if (fault != null) {
+        retransform(staleFor(List.of(feature)));
       }
-      table.installed();
     }
   }
 
   /** Returns the loaded classes that are not yet as some features would have them. */
   private List<Class<?>> staleFor(List<Feature> features) {
-    if (features.isEmpty()) {
-      return List.of();
-    }
-    FeatureIndex index = new FeatureIndex(features);
     List<Class<?>> stale = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (isStale(index.of(Transformer.nameOf(type)), type)
-          && instrumentation.isModifiableClass(type)) {
-        stale.add(type);
+    if (!features.isEmpty()) {
+      FeatureIndex index = new FeatureIndex(features);
+      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        String name = Transformer.nameOf(type);
+        if (isStale(index.of(name), type, name) && instrumentation.isModifiableClass(type)) {
+          stale.add(type);
+        }
       }
     }
     return stale;
   }
 
-  private static boolean isStale(List<Feature> features, Class<?> type) {
-    for (Feature feature : features) {
-      String name = Transformer.nameOf(type);
-      if (feature.changes(type.getClassLoader(), name)
-          && !(type.getClassLoader() == null && feature.fits() && feature.isWoven(name))) {
+  private static boolean isStale(List<Feature> features, Class<?> type, String name) {
+    for (int i = 0; i < features.size(); i++) {
+      if (features.get(i).isStale(type.getClassLoader(), name)) {
         return true;
       }
     }
@@ -179,7 +193,7 @@ public final class Installer implements Rewriter {
         retransform(classes.subList(classes.size() / 2, classes.size()));
       } else {
         String name = Transformer.nameOf(classes.get(0));
-        for (Feature feature : installed.of(name)) {
+        for (Feature feature : featuresOf(name)) {
           if (feature.classes.containsKey(name)) {
             feature.fail("the JVM refused the changes to " + classes.get(0).getName() + ": " + e);
           }
@@ -188,29 +202,25 @@ public final class Installer implements Rewriter {
     }
   }
 
-  private List<Library> librariesNear(String className) {
-    return libraries.getOrDefault(
-        className.substring(0, Math.min(KEY_LENGTH, className.length())), List.of());
+  private List<Feature> featuresOf(String className) {
+    List<Feature> ofLibraries = libraries.of(className);
+    if (ofLibraries.isEmpty()) {
+      return installed.of(className);
+    }
+    List<Feature> both = new ArrayList<>(installed.of(className));
+    both.addAll(ofLibraries);
+    return both;
   }
 
   @Override
   public boolean wantsLoaded(Class<?> type, String name) {
-    for (Library library : librariesNear(name)) {
-      if (library.has(name) && isStale(library.table(forms).features, type)) {
-        return true;
-      }
-    }
-    return isStale(installed.of(name), type);
+    return isStale(featuresOf(name), type, name);
   }
 
   @Override
   public void rewrite(ClassFile file) {
-    rewrite(file, installed.of(file.name));
-    for (Library library : librariesNear(file.name)) {
-      if (library.has(file.name)) {
-        rewrite(file, library.table(forms).features);
-      }
-    }
+    ThreadCell.noteTransformerCall();
+    rewrite(file, featuresOf(file.name));
     rewrite(file, ruleFiles.visibleTo(file).of(file.name));
   }
 
@@ -218,5 +228,25 @@ public final class Installer implements Rewriter {
     for (int i = 0; i < features.size(); i++) {
       features.get(i).rewrite(file);
     }
+  }
+
+  @Override
+  public boolean hasShortcut(Class<?> type, String name) {
+    for (Feature feature : featuresOf(Transformer.nameOf(type))) {
+      if (feature.need == Feature.Need.SHORTCUT && feature.name.equals(name)) {
+        return feature.isIn(Transformer.nameOf(type));
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public @Nullable Class<?> wrapperOf(Class<?> callback, Class<?> declared) {
+    return CallbackClasses.make(callback, declared);
+  }
+
+  @Override
+  public void warn(String message) {
+    Transformer.warn(message);
   }
 }

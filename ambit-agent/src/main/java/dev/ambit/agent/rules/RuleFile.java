@@ -11,49 +11,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A rule file, as a table. One of Ambit's own is a library's, and a single feature. In anyone
- * else's each line is a feature, so that a bad one leaves the others in force.
- */
-final class RuleFile extends Table {
-  /** The form by which a file of Ambit's own says {@link Feature#callsBack}. */
-  private static final String CALLS_BACK = "calls-back";
-
+/** Reads an application's rule file. Each line is a feature, so a bad one leaves the rest. */
+final class RuleFile {
   private static final char BYTE_ORDER_MARK = 0xfeff;
   private static final char NO_BREAK_SPACE = 0xa0;
 
-  private final List<Form> forms;
+  private RuleFile() {}
 
-  private RuleFile(List<Form> forms) {
-    this.forms = forms;
-  }
-
-  static RuleFile ofLibrary(URL url, List<Form> forms) throws IOException {
-    RuleFile file = new RuleFile(forms);
-    for (String line : rulesIn(url).values()) {
-      Rule rule = Rule.parse(line);
-      if (rule.word().equals(CALLS_BACK)) {
-        file.feature().callsBack(rule.className() + "." + rule.member());
-      } else {
-        file.add(rule);
-      }
-    }
-    return file;
-  }
-
-  static RuleFile ofApplication(URL url, List<Form> forms) throws IOException {
-    RuleFile file = new RuleFile(forms);
+  static List<Feature> read(URL url, List<Form> forms) throws IOException {
+    List<Feature> features = new ArrayList<>();
     for (Map.Entry<Integer, String> line : rulesIn(url).entrySet()) {
       Feature feature =
-          file.begin(new Feature(Feature.Need.RULE, "line " + line.getKey() + " of " + url));
+          new Feature(Feature.Need.RULE, "line " + line.getKey() + " of " + url, false);
       try {
-        file.add(Rule.parse(line.getValue()));
+        add(Rule.parse(line.getValue()), forms, feature);
+        features.add(feature);
       } catch (IllegalArgumentException e) {
         feature.fail(String.valueOf(e.getMessage()));
-        file.features.remove(feature);
       }
     }
-    return file;
+    return features;
   }
 
   /** Returns the lines that are neither blank nor comments, by their numbers. */
@@ -78,11 +55,11 @@ final class RuleFile extends Table {
     return rules;
   }
 
-  private void add(Rule rule) {
+  private static void add(Rule rule, List<Form> forms, Feature feature) {
     List<String> words = new ArrayList<>();
     for (Form form : forms) {
       if (form.word().equals(rule.word())) {
-        form.add(rule, in(rule.className()));
+        form.add(rule, feature.in(rule.className()));
         return;
       }
       words.add(form.word());

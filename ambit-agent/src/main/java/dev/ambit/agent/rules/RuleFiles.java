@@ -116,7 +116,7 @@ final class RuleFiles {
 
   private List<Feature> read(URL file) {
     try {
-      return RuleFile.ofApplication(file, forms).features;
+      return RuleFile.read(file, forms);
     } catch (IOException e) {
       Transformer.warn("cannot read " + file + ": " + e);
       return List.of();
@@ -128,11 +128,11 @@ final class RuleFiles {
       List<Feature> features, ClassLoader loader, @Nullable ClassLoader blindParent) {
     for (Feature feature : features) {
       for (ClassHooks hooks : feature.classes.values()) {
-        String path = hooks.name() + ".class";
+        String path = hooks.name + ".class";
         URL found = loader.getResource(path);
-        if (found == null && hooks.isRequired()) {
+        if (found == null && hooks.isExpectedOf(loader)) {
           feature.fail(
-              Feature.noClass(hooks.name()).getMessage()
+              Feature.noClass(hooks)
                   + ". Write a nested class as Outer$Inner, and begin the line with \"optional\" if"
                   + " the class may be absent");
         } else if (found != null
@@ -140,7 +140,7 @@ final class RuleFiles {
             && found.toString().equals(String.valueOf(blindParent.getResource(path)))) {
           feature.fail(
               "a parent class loader defines "
-                  + hooks.name().replace('/', '.')
+                  + hooks.name.replace('/', '.')
                   + ". Put the line in a file that this parent can see");
         }
       }

@@ -86,6 +86,14 @@ public final class ThreadCell extends Cell {
     return UNSAFE.getReference(thread, LOCK) instanceof ThreadCell cell ? cell : null;
   }
 
+  /** Called on each thread that loads a class. */
+  public static void noteTransformerCall() {
+    ThreadCell cell = of(Thread.currentThread());
+    if (cell != null) {
+      cell.keptByJvm = true;
+    }
+  }
+
   /** Gives a cell to the calling thread, which was made before the agent started. */
   private static ThreadCell adopt(Thread thread) {
     ThreadCell cell = new ThreadCell();

@@ -17,13 +17,15 @@ public enum Verb implements Form {
 
   @Override
   public void add(Rule rule, ClassHooks hooks) {
+    boolean takesArgument = this == CALLBACK || this == QUEUED;
+    hooks.method(takesArgument ? rule.method() : rule.methodAlone());
     ClassHooks unused =
         switch (this) {
-          case SHARED -> hooks.shared(rule.methodAlone());
-          case CALLBACK -> hooks.callback(rule.argument(), rule.method());
-          case QUEUED -> hooks.queued(rule.argument(), rule.method());
-          case OWNED -> hooks.owned(rule.methodAlone());
-          case OWNED_LAST -> hooks.ownedLast(rule.methodAlone());
+          case SHARED -> hooks.shared();
+          case CALLBACK -> hooks.callback(rule.argument());
+          case QUEUED -> hooks.queued(rule.argument());
+          case OWNED -> hooks.owned();
+          case OWNED_LAST -> hooks.ownedLast();
         };
   }
 }

@@ -1,60 +1,77 @@
 package dev.ambit.agent.weave;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A call to a public static method of a helper, which a hook injects. */
-public final class Action {
-  public final Class<?> owner;
-  final String name;
-  final String descriptor;
-  final Operand[] operands;
-  final @Nullable Operand target;
+/**
+ * A call to a public static method of a helper, which a hook injects.
+ *
+ * @param target where the result goes; without one it is discarded
+ * @param condition for {@link Hook.Point#DIVERT}, what decides whether this replaces the method
+ */
+public record Action(
+    String owner,
+    String name,
+    String descriptor,
+    List<Operand> operands,
+    @Nullable Operand target,
+    @Nullable Action condition) {
 
-  private Action(
-      Class<?> owner,
-      String name,
-      String descriptor,
-      Operand[] operands,
-      @Nullable Operand target) {
-    this.owner = owner;
-    this.name = name;
-    this.descriptor = descriptor;
-    this.operands = operands;
-    this.target = target;
-  }
+  private static final Map<String, Action> PARSED = new ConcurrentHashMap<>();
 
   /** Calls the method of this name that has one parameter for each operand. */
   public static Action call(Class<?> owner, String name, Operand... operands) {
-    String descriptor = Helpers.descriptorOf(owner, name, operands.length);
-    return new Action(owner, name, descriptor, operands.clone(), null);
+    return Helpers.call(owner, name, List.of(operands));
   }
 
-  /** Returns this action with its result stored in an operand. Otherwise it is discarded. */
-  public Action into(Operand replaced) {
-    return new Action(owner, name, descriptor, operands, replaced);
-  }
-
-  boolean uses(Operand operand) {
-    return target == operand || Arrays.asList(operands).contains(operand);
-  }
-
-  /**
-   * Checks the fields that it reads from other classes against the members of those classes.
-   *
-   * @throws Misfit if one is missing
-   */
-  public void checkFields(Map<String, Map<String, String>> members) {
-    for (Operand operand : operands) {
-      for (Operand it = operand; it != null; it = it.of) {
-        if (it.owner != null
-            && !Objects.equals(
-                it.descriptor, members.getOrDefault(it.owner, Map.of()).get(it.name))) {
-          throw new Misfit(it.owner.replace('/', '.') + " has no field " + it.name);
+  /** Reads {@code [operand = ]Helper.method(operands)[ if Helper.method(operands)]}. */
+  public static Action parse(String text) {
+    Action action = PARSED.get(text);
+    if (action == null) {
+      int equals = text.indexOf(" = ");
+      int start = equals < 0 ? 0 : equals + 3;
+      int dot = text.indexOf('.', start);
+      int open = text.indexOf('(');
+      int close = text.indexOf(')');
+      List<Operand> operands = new ArrayList<>();
+      for (String operand : text.substring(open + 1, close).split(",", -1)) {
+        if (!operand.isEmpty()) {
+          operands.add(Operand.parse(operand.trim()));
         }
       }
+      Action call =
+          Helpers.call(text.substring(start, dot), text.substring(dot + 1, open), operands);
+      action =
+          call.with(
+              equals < 0 ? null : Operand.parse(text.substring(0, equals)),
+              text.startsWith(" if ", close + 1) ? parse(text.substring(close + 5)) : null);
+      PARSED.put(text, action);
     }
+    return action;
+  }
+
+  /** Returns this action with its result stored in an operand. */
+  public Action into(Operand replaced) {
+    return with(replaced, condition);
+  }
+
+  public Action saved() {
+    return into(Operand.SAVED);
+  }
+
+  boolean uses(Operand.Kind kind) {
+    for (Operand operand : operands) {
+      if (operand.kind == kind) {
+        return true;
+      }
+    }
+    return target != null && target.kind == kind;
+  }
+
+  private Action with(@Nullable Operand replaced, @Nullable Action guard) {
+    return new Action(owner, name, descriptor, operands, replaced, guard);
   }
 }

@@ -47,13 +47,13 @@ final class ActionEmitter {
 
   /** Calls an action, and stores or discards its result. */
   void run(Action action) {
-    Operand target = action.target;
+    Operand target = action.target();
     if (target == null) {
       call(action, Type.VOID_TYPE);
     } else if (target.kind == Operand.Kind.FIELD) {
-      load(requireNonNull(target.of));
-      call(action, fieldType(target));
-      accessField(Opcodes.PUTFIELD, target);
+      Type holder = load(requireNonNull(target.of));
+      call(action, typeOf(holder, target));
+      accessField(Opcodes.PUTFIELD, holder, target);
     } else {
       Local local = local(target);
       call(action, local.type);
@@ -63,13 +63,13 @@ final class ActionEmitter {
 
   /** Calls an action, and leaves its result on the stack as the given type. */
   void call(Action action, Type wanted) {
-    Type[] parameters = Type.getArgumentTypes(action.descriptor);
+    Type[] parameters = Type.getArgumentTypes(action.descriptor());
     for (int i = 0; i < parameters.length; i++) {
-      convert(load(action.operands[i]), parameters[i], action);
+      convert(load(action.operands().get(i)), parameters[i], action);
     }
-    String actionOwner = Type.getInternalName(action.owner);
-    out.visitMethodInsn(Opcodes.INVOKESTATIC, actionOwner, action.name, action.descriptor, false);
-    Type returned = Type.getReturnType(action.descriptor);
+    out.visitMethodInsn(
+        Opcodes.INVOKESTATIC, action.owner(), action.name(), action.descriptor(), false);
+    Type returned = Type.getReturnType(action.descriptor());
     if (wanted.getSize() != 0) {
       convert(returned, wanted, action);
     } else if (returned.getSize() != 0) {
@@ -83,9 +83,12 @@ final class ActionEmitter {
 
   private Type load(Operand operand) {
     if (operand.kind == Operand.Kind.CONSTANT) {
-      Type type = Type.getType(requireNonNull(operand.descriptor));
-      out.visitLdcInsn(type.getSort() == Type.OBJECT ? operand.name : (Object) operand.index);
-      return type;
+      Object value = operand.value;
+      out.visitLdcInsn(value instanceof Boolean flag ? (Object) (flag ? 1 : 0) : value);
+      return Type.getType(
+          value instanceof String
+              ? String.class
+              : value instanceof Integer ? int.class : boolean.class);
     }
     if (operand.kind == Operand.Kind.INTERFACE) {
       if (owner.version < Opcodes.V1_5) {
@@ -107,9 +110,7 @@ final class ActionEmitter {
       return OBJECT;
     }
     if (operand.kind == Operand.Kind.FIELD) {
-      load(requireNonNull(operand.of));
-      accessField(Opcodes.GETFIELD, operand);
-      return fieldType(operand);
+      return accessField(Opcodes.GETFIELD, load(requireNonNull(operand.of)), operand);
     }
     Local local = local(operand);
     load(local);
@@ -125,22 +126,25 @@ final class ActionEmitter {
       return;
     }
     if (from.getSort() < Type.ARRAY || to.getSort() < Type.ARRAY) {
-      throw misfit(from.getClassName() + " is not the " + to.getClassName() + " of " + action.name);
+      throw misfit(
+          from.getClassName() + " is not the " + to.getClassName() + " of " + action.name());
     }
     if (!to.equals(OBJECT)) {
       out.visitTypeInsn(Opcodes.CHECKCAST, to.getInternalName());
     }
   }
 
-  private void accessField(int opcode, Operand field) {
-    String fieldOwner = field.owner == null ? owner.className : field.owner;
-    out.visitFieldInsn(opcode, fieldOwner, field.name, fieldType(field).getDescriptor());
+  private Type accessField(int opcode, Type holder, Operand field) {
+    Type type = typeOf(holder, field);
+    out.visitFieldInsn(
+        opcode, holder.getInternalName(), (String) field.value, type.getDescriptor());
+    return type;
   }
 
-  private Type fieldType(Operand field) {
-    String descriptor = field.descriptor == null ? owner.members.get(field.name) : field.descriptor;
-    if (descriptor == null || descriptor.isEmpty()) {
-      throw misfit("there is no field " + field.name);
+  private Type typeOf(Type holder, Operand field) {
+    String descriptor = owner.descriptorOf(holder.getInternalName(), (String) field.value);
+    if (descriptor.isEmpty()) {
+      throw misfit("there is no field " + field.value);
     }
     return Type.getType(descriptor);
   }
@@ -158,12 +162,12 @@ final class ActionEmitter {
     int index = operand.index;
     return switch (operand.kind) {
       case THIS, ATTACHED -> self;
-      case ARGUMENT, INTERFACE -> index < arguments.size() ? arguments.get(index) : null;
+      case ARG, INTERFACE -> index < arguments.size() ? arguments.get(index) : null;
       case CONSTANT -> null;
       case SAVED -> saved;
       case RESULT -> result;
       case RECEIVER -> receiver;
-      case CALL_ARGUMENT -> index < callArguments.size() ? callArguments.get(index) : null;
+      case PASSED -> index < callArguments.size() ? callArguments.get(index) : null;
       case FIELD -> find(requireNonNull(operand.of));
     };
   }

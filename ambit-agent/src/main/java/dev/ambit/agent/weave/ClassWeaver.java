@@ -2,7 +2,6 @@ package dev.ambit.agent.weave;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ public final class ClassWeaver {
   private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
   private final ClassFile file;
+  private final Outline outline;
   private final List<Hook> hooks;
 
   /** The names of the hooked methods, and the hooks' wildcards. */
@@ -31,7 +31,10 @@ public final class ClassWeaver {
   final NewConstants constants;
 
   /** The descriptor of each field that the class declares, and an empty one for each method. */
-  public final Map<String, String> members = new HashMap<>();
+  public final Map<String, String> members;
+
+  /** The same for some other classes, whose files then need not be read. */
+  public Map<String, Map<String, String>> neighbours = Map.of();
 
   final Set<Hook> placed = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -40,6 +43,8 @@ public final class ClassWeaver {
     this.hooks = hooks;
     this.className = file.name;
     pool = file.pool();
+    outline = new Outline(file);
+    members = outline.members();
     version = pool.u2(6);
     constants = new NewConstants(pool);
     for (Hook hook : hooks) {
@@ -77,15 +82,10 @@ public final class ClassWeaver {
    * @throws Misfit if a hook that is not optional finds no place; the file is then unchanged
    */
   public void weave() {
-    Outline outline = new Outline(file);
-    for (Outline.Member field : outline.fields) {
-      members.put(field.name(), field.descriptor());
-    }
     Bytes methods = new Bytes(pool.bytes.length - outline.methodsAt + 1024);
     int copied = outline.methodsAt + 2;
     boolean wild = names.contains(Hook.EVERY_METHOD) || names.contains(Hook.ALL_CODE);
     for (Outline.Member method : outline.methods) {
-      members.putIfAbsent(method.name(), "");
       List<Hook> own = wild || names.contains(stem(method.name())) ? hooksOf(method) : List.of();
       if (!own.isEmpty()) {
         methods.copy(pool.bytes, copied, method.code());
@@ -100,7 +100,7 @@ public final class ClassWeaver {
       }
     }
     if (addsField || !placed.isEmpty()) {
-      write(outline, methods.copy(pool.bytes, copied, pool.bytes.length));
+      write(methods.copy(pool.bytes, copied, pool.bytes.length));
     }
   }
 
@@ -138,19 +138,23 @@ public final class ClassWeaver {
 
   /** An overload that lacks what one hook needs is not the method that its chain meant. */
   private boolean hasOperands(Hook hook, int access, String descriptor) {
-    for (Operand operand : hook.action().operands) {
-      if (operand == Operand.THIS || operand == Operand.ATTACHED) {
-        if ((access & Opcodes.ACC_STATIC) != 0) {
-          return false;
-        }
-      } else if (operand.kind == Operand.Kind.INTERFACE) {
+    Action action = hook.action();
+    for (Operand operand : action.operands()) {
+      if (operand.kind == Operand.Kind.INTERFACE) {
         Type[] types = Type.getArgumentTypes(descriptor);
-        if (operand.index >= types.length || !mayBeInterface(types[operand.index])) {
-          return false;
-        }
+        return operand.index < types.length && mayBeInterface(types[operand.index]);
       }
     }
-    return true;
+    return (access & Opcodes.ACC_STATIC) == 0
+        || !(action.uses(Operand.Kind.THIS) || action.uses(Operand.Kind.ATTACHED));
+  }
+
+  /** Returns the descriptor of a field of this class or another, or nothing if it has none. */
+  String descriptorOf(String owner, String field) {
+    Map<String, String> known = owner.equals(className) ? members : neighbours.get(owner);
+    ClassFile other = known == null ? ClassFile.read(file.loader, owner) : null;
+    known = other == null ? known : new Outline(other).members();
+    return known == null ? "" : known.getOrDefault(field, "");
   }
 
   private boolean mayBeInterface(Type type) {
@@ -161,7 +165,7 @@ public final class ClassWeaver {
     return declared == null || declared.isInterface();
   }
 
-  private void write(Outline outline, Bytes rest) {
+  private void write(Bytes rest) {
     Bytes field = new Bytes(8);
     int fields = outline.fields.size();
     if (addsField && !members.containsKey(Attachment.FIELD)) {

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -24,10 +24,10 @@ import org.objectweb.asm.Type;
 public final class Helpers {
   private static final int CALLABLE = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC;
 
-  // All are guarded by the class's lock.
+  // All are guarded by the class's lock. The maps are by the name that a table uses.
   private static final Set<String> DEFINED = new HashSet<>();
-  private static final Map<Class<?>, byte[]> FILES = new HashMap<>();
-  private static final Map<Class<?>, Outline> OUTLINES = new HashMap<>();
+  private static final Map<String, ClassFile> FILES = new HashMap<>();
+  private static final Map<String, Outline> OUTLINES = new HashMap<>();
 
   private Helpers() {}
 
@@ -40,57 +40,66 @@ public final class Helpers {
   }
 
   /**
-   * Defines the helpers of a folder such as {@code "libraries/netty/"}, unless that is done. The
-   * empty name stands for those that every program needs.
+   * Defines the helpers that wait for a folder such as {@code "libraries/netty/"}, unless that is
+   * done. The empty name stands for those that every program needs.
    */
   public static synchronized void define(String folder) {
     if (!DEFINED.add(folder)) {
       return;
     }
     try (InputStream file = Helpers.class.getClassLoader().getResourceAsStream(bundleOf(folder))) {
-      byte[] bundle = new byte[file == null ? 0 : file.available()];
-      if (file != null) {
-        file.readNBytes(bundle, 0, bundle.length);
-      }
-      for (int at = 0; at < bundle.length; ) {
-        at += Integer.BYTES + lengthAt(bundle, at);
-        int length = lengthAt(bundle, at);
-        at += Integer.BYTES + length;
-        byte[] bytes = Arrays.copyOfRange(bundle, at - length, at);
-        FILES.put(Unsafe.getUnsafe().defineClass(null, bytes, 0, length, null, null), bytes);
+      ByteBuffer bundle =
+          ByteBuffer.wrap(file == null ? new byte[0] : file.readNBytes(file.available()));
+      while (bundle.hasRemaining()) {
+        bundle.position(bundle.getInt() + bundle.position());
+        byte[] bytes = new byte[bundle.getInt()];
+        bundle.get(bytes);
+        Class<?> type = Unsafe.getUnsafe().defineClass(null, bytes, 0, bytes.length, null, null);
+        add(new ClassFile(null, Transformer.nameOf(type), null, bytes));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static int lengthAt(byte[] bundle, int at) {
-    return ByteBuffer.wrap(bundle).getInt(at);
+  /** Lets tables name a class. */
+  public static synchronized void add(ClassFile helper) {
+    FILES.put(keyOf(helper.name), helper);
   }
 
-  /** Returns the file of a helper or of a class of the engine. */
+  private static String keyOf(String name) {
+    boolean renamed = name.startsWith(Transformer.SHARED);
+    return name.substring(renamed ? Transformer.SHARED.length() : name.lastIndexOf('/') + 1);
+  }
+
+  /** Returns a copy of the file of a helper or of a class of the engine. */
   public static synchronized ClassFile fileOf(Class<?> type) {
-    String name = Transformer.nameOf(type);
-    byte[] bytes = FILES.get(type);
-    return bytes != null
-        ? new ClassFile(null, name, null, bytes)
-        : Objects.requireNonNull(ClassFile.read(type.getClassLoader(), name), name);
+    ClassFile file = Objects.requireNonNull(FILES.get(keyOf(Transformer.nameOf(type))));
+    return new ClassFile(null, file.name, null, file.bytes());
   }
 
-  static synchronized String descriptorOf(Class<?> owner, String name, int parameters) {
-    Outline outline = OUTLINES.get(owner);
+  static Action call(Class<?> helper, String name, List<Operand> operands) {
+    return call(keyOf(Transformer.nameOf(helper)), name, operands);
+  }
+
+  static synchronized Action call(String helper, String name, List<Operand> operands) {
+    ClassFile file = FILES.get(helper);
+    if (file == null) {
+      throw new IllegalArgumentException("there is no helper " + helper);
+    }
+    Outline outline = OUTLINES.get(helper);
     if (outline == null) {
-      outline = new Outline(fileOf(owner));
-      OUTLINES.put(owner, outline);
+      outline = new Outline(file);
+      OUTLINES.put(helper, outline);
     }
     for (Outline.Member method : outline.methods) {
       if ((method.access() & CALLABLE) == CALLABLE
           && method.name().equals(name)
-          && Type.getArgumentCount(method.descriptor()) == parameters) {
-        return method.descriptor();
+          && Type.getArgumentCount(method.descriptor()) == operands.size()) {
+        return new Action(file.name, name, method.descriptor(), operands, null, null);
       }
     }
     throw new IllegalArgumentException(
-        owner.getName() + " has no public static " + name + " with " + parameters + " parameters");
+        helper + " has no public static " + name + " with " + operands.size() + " parameters");
   }
 }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param chain identifies the hooks that work together, such as one verb's: they share a {@link
  *     Operand#SAVED}, and nest with the method's other chains as {@code try} statements do
  * @param site for a hook at a call or a write, the end of its "owner.name"; otherwise empty
- * @param condition for {@link Point#DIVERT}, what decides whether the action replaces the method
  */
 public record Hook(
     String method,
@@ -19,7 +18,6 @@ public record Hook(
     Point point,
     String site,
     Action action,
-    @Nullable Action condition,
     boolean optional,
     Versions versions) {
   /**
@@ -38,7 +36,7 @@ public record Hook(
   /** Stands for all of a class's code. */
   public static final String ALL_CODE = "**";
 
-  /** Where in a method a hook runs. */
+  /** Where in a method a hook runs; {@code docs/tables.md} has the details. */
   public enum Point {
     DIVERT,
     ENTRY,
@@ -46,10 +44,10 @@ public record Hook(
     RETURN,
     THROW,
     CATCH,
-    BEFORE_CALL,
-    INSTEAD_OF_CALL,
-    AFTER_CALL,
-    BEFORE_WRITE
+    BEFORE,
+    INSTEAD,
+    AFTER,
+    WRITE
   }
 
   /** Returns the site of a method's one call with this number, counting from zero. */
@@ -81,7 +79,7 @@ public record Hook(
     String lack =
         className.replace('/', '.')
             + (method.equals(ALL_CODE) ? " has no code" : " has no method " + method);
-    for (Operand operand : action.operands) {
+    for (Operand operand : action.operands()) {
       if (operand.kind == Operand.Kind.INTERFACE) {
         return lack + " with a body, whose argument " + operand.index + " is of an interface type";
       }
@@ -89,6 +87,6 @@ public record Hook(
     if (site.isEmpty()) {
       return lack + " with a body";
     }
-    return lack + (point == Point.BEFORE_WRITE ? " that writes " : " that calls ") + site;
+    return lack + (point == Point.WRITE ? " that writes " : " that calls ") + site;
   }
 }

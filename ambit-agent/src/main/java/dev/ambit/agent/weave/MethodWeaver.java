@@ -66,7 +66,7 @@ final class MethodWeaver extends CodeEditor {
   @Override
   void visitStart() {
     for (Hook hook : hooks) {
-      if (hook.action().uses(Operand.SAVED) && !saved.containsKey(hook.chain())) {
+      if (hook.action().uses(Operand.Kind.SAVED) && !saved.containsKey(hook.chain())) {
         Local local = new Local(newKept(), ActionEmitter.OBJECT);
         saved.put(hook.chain(), local);
         mv.visitInsn(Opcodes.ACONST_NULL);
@@ -84,7 +84,7 @@ final class MethodWeaver extends CodeEditor {
   }
 
   private void enter() {
-    for (Point point : List.of(Point.ENTRY, Point.RETURN, Point.THROW)) {
+    for (Point point : List.of(Point.ENTRY, Point.FORWARD, Point.RETURN, Point.THROW)) {
       for (Hook hook : hooks) {
         if (hook.point() == point && !chains.contains(hook.chain())) {
           chains.add(hook.chain());
@@ -100,7 +100,7 @@ final class MethodWeaver extends CodeEditor {
 
   private void divert(Hook hook) {
     Label carryOn = new Label();
-    emitter.call(requireNonNull(hook.condition()), Type.BOOLEAN_TYPE);
+    emitter.call(requireNonNull(hook.action().condition()), Type.BOOLEAN_TYPE);
     mv.visitJumpInsn(Opcodes.IFEQ, carryOn);
     emitter.call(hook.action(), returnType);
     mv.visitInsn(returnType.getOpcode(Opcodes.IRETURN));
@@ -109,7 +109,7 @@ final class MethodWeaver extends CodeEditor {
 
   private void forward(Hook hook) {
     Label carryOn = new Label();
-    Type type = Type.getReturnType(hook.action().descriptor);
+    Type type = Type.getReturnType(hook.action().descriptor());
     emitter.saved = saved.get(hook.chain());
     emitter.call(hook.action(), type);
     Local target = popToScratch(type);
@@ -183,9 +183,9 @@ final class MethodWeaver extends CodeEditor {
       }
     }
     String site = callee + "." + name;
-    List<Hook> before = at(Point.BEFORE_CALL, site);
-    List<Hook> instead = at(Point.INSTEAD_OF_CALL, site);
-    List<Hook> after = at(Point.AFTER_CALL, site);
+    List<Hook> before = at(Point.BEFORE, site);
+    List<Hook> instead = at(Point.INSTEAD, site);
+    List<Hook> after = at(Point.AFTER, site);
     if (!before.isEmpty() || !instead.isEmpty() || !after.isEmpty()) {
       boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && !constructs;
       spill(hasReceiver, callee, Type.getArgumentTypes(descriptor));
@@ -210,7 +210,7 @@ final class MethodWeaver extends CodeEditor {
 
   @Override
   void visitWrite(int opcode, String fieldOwner, String name, String descriptor) {
-    List<Hook> before = at(Point.BEFORE_WRITE, fieldOwner + "." + name);
+    List<Hook> before = at(Point.WRITE, fieldOwner + "." + name);
     if (!before.isEmpty()) {
       spill(opcode == Opcodes.PUTFIELD, fieldOwner, Type.getType(descriptor));
       run(before);
@@ -352,7 +352,7 @@ final class MethodWeaver extends CodeEditor {
     List<Local> used = new ArrayList<>();
     for (Local parameter : parameters()) {
       for (Hook hook : found) {
-        for (Operand operand : hook.action().operands) {
+        for (Operand operand : hook.action().operands()) {
           if (emitter.find(operand) == parameter) {
             used.add(parameter);
           }

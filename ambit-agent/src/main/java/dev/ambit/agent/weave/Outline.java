@@ -1,7 +1,9 @@
 package dev.ambit.agent.weave;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.objectweb.asm.Opcodes;
 
 /** What a class declares, and where in its file. */
@@ -71,6 +73,18 @@ public final class Outline {
     fieldsAt = pool.end + 8 + 2 * pool.u2(pool.end + 6);
     methodsAt = read(fieldsAt, fields);
     read(methodsAt, methods);
+  }
+
+  /** Returns the descriptor of each field, and an empty one for each method. */
+  Map<String, String> members() {
+    Map<String, String> members = new HashMap<>();
+    for (Member method : methods) {
+      members.put(method.name(), "");
+    }
+    for (Member field : fields) {
+      members.put(field.name(), field.descriptor());
+    }
+    return members;
   }
 
   private int read(int list, List<Member> members) {

@@ -1,13 +1,20 @@
 package dev.ambit.agent.workers;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Hook.Point.AFTER;
+import static dev.ambit.agent.weave.Hook.Point.BEFORE;
+import static dev.ambit.agent.weave.Hook.Point.CATCH;
+import static dev.ambit.agent.weave.Hook.Point.ENTRY;
+import static dev.ambit.agent.weave.Hook.Point.INSTEAD;
+import static dev.ambit.agent.weave.Hook.Point.RETURN;
+import static dev.ambit.agent.weave.Hook.Point.THROW;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
-import static dev.ambit.agent.weave.Operand.callArgument;
 import static dev.ambit.agent.weave.Operand.constant;
+import static dev.ambit.agent.weave.Operand.passed;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.weave.Action;
@@ -79,7 +86,7 @@ final class WorkerHooks {
     for (Call made : graph.calls(CallKind.OTHER)) {
       String owner = made.node().owner;
       if (made.node().name.equals("<init>") && isJdksQueue(owner) && !owner.equals(superclass)) {
-        in(made.in()).afterCall(site(made), call(Queues.class, "madeByTabled", RESULT));
+        in(made.in()).on(AFTER, site(made), call(Queues.class, "madeByTabled", RESULT));
       }
     }
   }
@@ -92,9 +99,9 @@ final class WorkerHooks {
               ? call(Tasks.class, "keeping", THIS, type, task)
               : call(Tasks.class, "keeping", type, task);
       in(keeper)
-          .onEntry(keeping.into(SAVED))
-          .onReturn(call(Tasks.class, "kept", SAVED))
-          .onThrow(call(Tasks.class, "rejected", SAVED));
+          .on(ENTRY, keeping.into(SAVED))
+          .on(RETURN, call(Tasks.class, "kept", SAVED))
+          .on(THROW, call(Tasks.class, "rejected", SAVED));
     }
     for (Call run : graph.calls(CallKind.RUN)) {
       addRun(run, tasks);
@@ -108,8 +115,8 @@ final class WorkerHooks {
         if (node.owner.equals("java/lang/Thread")
             && node.name.equals("<init>")
             && node.desc.startsWith("(Ljava/lang/Runnable;")) {
-          Action bind = call(Tasks.class, "toRun", callArgument(0), constant(true));
-          in(other.in()).beforeCall(site(other), bind.into(callArgument(0)));
+          Action bind = call(Tasks.class, "toRun", passed(0), constant(true));
+          in(other.in()).on(BEFORE, site(other), bind.into(passed(0)));
         }
       }
     }
@@ -143,7 +150,7 @@ final class WorkerHooks {
     for (Map.Entry<Code, Integer> loop : found.loops.entrySet()) {
       Operand name = constant(loop.getKey().method.name);
       in(loop.getKey())
-          .onEntry(call(Loops.class, "begin", type, name, constant(loop.getValue())).into(SAVED))
+          .on(ENTRY, call(Loops.class, "begin", type, name, constant(loop.getValue())).into(SAVED))
           .onExit(call(Loops.class, "end", SAVED));
     }
     Set<Code> waiting = new LinkedHashSet<>(found.loops.keySet());
@@ -152,30 +159,33 @@ final class WorkerHooks {
       String after = take.node().desc.endsWith(")I") ? "tookMany" : "took";
       waiting.add(take.in());
       in(take.in())
-          .beforeCall(
-              site(take), call(Loops.class, "taking", type, RECEIVER, constant(entry.getValue())))
-          .afterCall(site(take), call(Loops.class, after, type, RESULT));
+          .on(
+              BEFORE,
+              site(take),
+              call(Loops.class, "taking", type, RECEIVER, constant(entry.getValue())))
+          .on(AFTER, site(take), call(Loops.class, after, type, RESULT));
     }
     Action woke = call(Loops.class, "woke", type);
     for (Call wait : found.waits) {
       waiting.add(wait.in());
       in(wait.in())
-          .beforeCall(site(wait), call(Loops.class, "waiting", type))
-          .afterCall(site(wait), woke);
+          .on(BEFORE, site(wait), call(Loops.class, "waiting", type))
+          .on(AFTER, site(wait), woke);
     }
     for (Code code : waiting) {
-      in(code).onCatch(woke);
+      in(code).on(CATCH, woke);
     }
     for (Map.Entry<Call, Call> send : found.sends.entrySet()) {
       Call put = send.getKey();
       Operand locked = locked(send.getValue());
-      in(put.in())
-          .beforeCall(site(put), call(Loops.class, "sending", RECEIVER, callArgument(0), locked));
+      in(put.in()).on(BEFORE, site(put), call(Loops.class, "sending", RECEIVER, passed(0), locked));
     }
     for (Call take : found.receives) {
       in(take.in())
-          .afterCall(
-              site(take), call(Loops.class, "received", type, RECEIVER, RESULT, locked(take)));
+          .on(
+              AFTER,
+              site(take),
+              call(Loops.class, "received", type, RECEIVER, RESULT, locked(take)));
     }
   }
 
@@ -186,7 +196,7 @@ final class WorkerHooks {
     }
     for (Call put : graph.calls(CallKind.PUT)) {
       if (drained.contains(put.node().owner) && !isJdksQueue(put.node().owner)) {
-        in(put.in()).beforeCall(site(put), call(Queues.class, "feedingDrain", RECEIVER));
+        in(put.in()).on(BEFORE, site(put), call(Queues.class, "feedingDrain", RECEIVER));
       }
     }
   }
@@ -219,9 +229,9 @@ final class WorkerHooks {
   private void around(Code code, Map<Call, Action> calls, Action after) {
     for (Map.Entry<Call, Action> call : calls.entrySet()) {
       String site = site(call.getKey());
-      in(code).beforeCall(site, call.getValue()).afterCall(site, after);
+      in(code).on(BEFORE, site, call.getValue()).on(AFTER, site, after);
     }
-    in(code).onCatch(after).onThrow(after);
+    in(code).on(CATCH, after).on(THROW, after);
   }
 
   private void addLifetimes(Code code) {
@@ -239,9 +249,9 @@ final class WorkerHooks {
     if (owner.equals(TaskSites.RUNNABLE) || owner.equals(TaskSites.CALLABLE)) {
       String helper = owner.equals(TaskSites.RUNNABLE) ? "toRun" : "toCall";
       Action bind = call(Tasks.class, helper, RECEIVER, constant(tasks.takesTasks));
-      in(run.in()).beforeCall(site(run), bind.into(RECEIVER));
+      in(run.in()).on(BEFORE, site(run), bind.into(RECEIVER));
     } else if (tasks.runsSubtype(run)) {
-      in(run.in()).insteadOfCall(site(run), call(Tasks.class, "run", RECEIVER));
+      in(run.in()).on(INSTEAD, site(run), call(Tasks.class, "run", RECEIVER));
     }
   }
 
@@ -254,8 +264,7 @@ final class WorkerHooks {
       String helper = node.desc.contains("Callable") ? "submitCall" : node.name;
       Operand servesAll = constant(tasks.servesAll(submission));
       in(submission.in())
-          .insteadOfCall(
-              site(submission), call(Tasks.class, helper, RECEIVER, callArgument(0), servesAll));
+          .on(INSTEAD, site(submission), call(Tasks.class, helper, RECEIVER, passed(0), servesAll));
     }
   }
 }

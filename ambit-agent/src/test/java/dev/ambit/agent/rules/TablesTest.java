@@ -1,109 +1,123 @@
 package dev.ambit.agent.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ambit.agent.adoption.Carry;
+import dev.ambit.agent.BuiltClasses;
 import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Hook;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fails the build on a table that names a helper wrongly, or that nothing installs. */
+/** Fails the build on a table that has a bad line, names a helper wrongly, or is never read. */
 class TablesTest {
-  private static final Path CLASSES = Path.of("target/classes");
+  private static final Path SOURCES = Path.of("src/main/java/dev/ambit/agent");
 
-  private static List<Path> files(Path directory, String pattern) throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files.filter(file -> file.getFileName().toString().matches(pattern)).toList();
+  @BeforeAll
+  static void letTablesNameHelpers() throws IOException {
+    BuiltClasses.addAsHelpers();
+  }
+
+  private static List<Path> files(String ending) throws IOException {
+    try (Stream<Path> files = Files.walk(SOURCES)) {
+      return files.filter(file -> file.toString().endsWith(ending)).toList();
     }
   }
 
-  static List<Class<?>> tables() throws Exception {
-    List<Class<?>> tables = new ArrayList<>();
-    for (Path file : files(CLASSES, ".*Hooks(\\$\\w+)?\\.class")) {
-      String name =
-          CLASSES
-              .relativize(file)
-              .toString()
-              .replace(File.separatorChar, '.')
-              .replace(".class", "");
-      Class<?> type = Class.forName(name, false, Table.class.getClassLoader());
-      if (Table.class.isAssignableFrom(type)) {
-        tables.add(type);
-      }
-    }
-    return tables;
-  }
-
-  static List<Path> ruleFiles() throws IOException {
-    return files(CLASSES, ".*\\.rules");
+  static Stream<String> tables() throws IOException {
+    return files(".rules").stream()
+        .map(file -> SOURCES.relativize(file).toString().replace(File.separatorChar, '/'));
   }
 
   @ParameterizedTest
   @MethodSource("tables")
-  void aTableFindsItsHelpersAndFitsThisJdk(Class<?> type) throws Exception {
-    for (Table table : make(type)) {
-      assertThat(table.classes()).isNotEmpty();
-      for (ClassHooks hooks : table.classes()) {
-        ClassFile file = ClassFile.read(null, hooks.name());
+  void aTableFindsItsHelpersAndFitsThisJdk(String table) {
+    List<Feature> features = Table.read(table, "no.Such");
+
+    assertThat(features.isEmpty() && Table.hooksIn(table).isEmpty()).isFalse();
+    for (Feature feature : features) {
+      for (ClassHooks hooks : feature.classes.values()) {
+        ClassFile file = ClassFile.read(null, hooks.name);
         if (file != null) {
           hooks.weaverOf(file).weave();
         }
       }
     }
-    assertIsUsed(type.getSimpleName());
-  }
-
-  /** Calls a class's factory methods or, if it has none, its simplest constructor. */
-  private static List<Table> make(Class<?> type) throws Exception {
-    List<Table> made = new ArrayList<>();
-    for (Method method : type.getMethods()) {
-      if (method.getDeclaringClass() == type
-          && Table.class.isAssignableFrom(method.getReturnType())) {
-        made.add((Table) method.invoke(null));
-      }
-    }
-    if (made.isEmpty()) {
-      Constructor<?> constructor =
-          Stream.of(type.getDeclaredConstructors())
-              .min(Comparator.comparingInt(Constructor::getParameterCount))
-              .orElseThrow();
-      constructor.setAccessible(true);
-      Object[] arguments =
-          Collections.nCopies(constructor.getParameterCount(), PrintStream.class).toArray();
-      made.add((Table) constructor.newInstance(arguments));
-    }
-    return made;
   }
 
   @ParameterizedTest
-  @MethodSource("ruleFiles")
-  void aRuleFileHasNoBadLine(Path file) throws IOException {
-    List<Form> forms = new ArrayList<>(List.of(Verb.values()));
-    forms.add(new Carry());
-
-    assertThat(RuleFile.ofLibrary(file.toUri().toURL(), forms).classes()).isNotEmpty();
-    assertIsUsed(file.getFileName().toString());
+  @MethodSource("tables")
+  void aTableIsNamedInTheSourceOrEachOfItsClassesLoadsIt(String table) throws IOException {
+    for (Path source : files(".java")) {
+      if (Files.readString(source).contains('"' + table + '"')) {
+        return;
+      }
+    }
+    for (Feature feature : Table.read(table, "")) {
+      assertThat(feature.classes.keySet())
+          .isNotEmpty()
+          .allMatch(name -> Stream.of(feature.packages).anyMatch(name::startsWith));
+    }
   }
 
-  private static void assertIsUsed(String name) throws IOException {
-    StringBuilder sources = new StringBuilder();
-    for (Path source : files(Path.of("src/main/java"), ".*\\.java")) {
-      sources.append(Files.readString(source));
-    }
-    Pattern use = Pattern.compile("new (\\w+\\.)?" + name + "\\(|[\"/]" + name + "\"");
-    assertThat(use.matcher(sources).find()).as("Something installs %s", name).isTrue();
+  @Test
+  void eachKindOfLineMeansWhatThePageSays() {
+    List<Feature> features = Table.read("rules/every-line.rules", "");
+
+    assertThat(features)
+        .map(it -> it.need + " " + it.name + " " + it.incidental + " " + List.of(it.packages))
+        .containsExactly("OPTIONAL A library false [a/b/, a/Main]", "SHORTCUT late true []");
+    assertThat(features.get(0).consequence).isEqualTo("it is slow");
+    assertThat(features.get(0).classes.values().stream().map(TablesTest::describe))
+        .containsExactly(
+            "a/b/Pool null [size, run] [put ENTRY issue, offer ENTRY issue,"
+                + " put BEFORE .add drop, offer BEFORE .add drop, ?take RETURN drop]",
+            "a/b/c/One a/Main [] [one AFTER x.y capture]",
+            "a/b/c/Two a/Main [] [two AFTER x.y capture]",
+            "a/b/New a/b/Marker [] [on(Z ENTRY callback since a/b/Marker,"
+                + " renamed THROW drop formerly old]");
+    List<Hook> ofPool = features.get(0).in("a/b/Pool").hooks;
+    assertThat(ofPool.get(2).chain()).isSameAs(ofPool.get(0).chain());
+    assertThat(ofPool.get(4).chain()).isNotSameAs(ofPool.get(0).chain());
+    assertThat(features.get(1).classes).containsOnlyKeys("a/b/OnEveryJdk", "a/b/WithThread");
+  }
+
+  private static String describe(ClassHooks type) {
+    Stream<String> hooks =
+        type.hooks.stream()
+            .map(
+                hook ->
+                    (hook.optional() ? "?" : "")
+                        + (hook.method() + " " + hook.point() + " " + hook.site()).strip()
+                        + " "
+                        + hook.action().name()
+                        + labelled(" since ", hook.versions().since())
+                        + labelled(" formerly ", hook.versions().formerly()));
+    return type.name + " " + type.marker + " " + type.needed + " " + hooks.toList();
+  }
+
+  private static String labelled(String label, @Nullable String value) {
+    return value == null ? "" : label + value;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "wrong-helper, Tokens has no public static isue with 1 parameters",
+    "wrong-word, SHRED",
+    "wrong-variable, there is no variable"
+  })
+  void aBadLineIsRefusedWithItsPlace(String name, String cause) {
+    assertThatThrownBy(() -> Table.read("rules/" + name + ".rules", ""))
+        .hasMessageContainingAll(name + ".rules", "a.B#run", cause);
   }
 }

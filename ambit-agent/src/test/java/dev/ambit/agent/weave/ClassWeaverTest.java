@@ -1,20 +1,22 @@
 package dev.ambit.agent.weave;
 
 import static dev.ambit.agent.weave.Action.call;
-import static dev.ambit.agent.weave.Operand.ATTACHED;
+import static dev.ambit.agent.weave.Hook.Point.BEFORE;
+import static dev.ambit.agent.weave.Hook.Point.FORWARD;
 import static dev.ambit.agent.weave.Operand.RECEIVER;
 import static dev.ambit.agent.weave.Operand.RESULT;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
-import static dev.ambit.agent.weave.Operand.callArgument;
-import static dev.ambit.agent.weave.Operand.field;
+import static dev.ambit.agent.weave.Operand.passed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ambit.agent.BuiltClasses;
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.agent.weave.Hook.Versions;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,9 +75,16 @@ public class ClassWeaverTest {
       return "own";
     }
 
+    public void meet(Other other) {}
+
     public static void give(Runnable task) {}
 
     public static void give(String text) {}
+  }
+
+  /** A class that is not woven. */
+  public static class Other {
+    public String label = "other";
   }
 
   /** What the hooks call. */
@@ -134,7 +144,7 @@ public class ClassWeaverTest {
   }
 
   private void hook(String method, Point point, String site, Action action) {
-    hooks.add(new Hook(method, this, point, site, action, null, false, Versions.ALL));
+    hooks.add(new Hook(method, this, point, site, action, false, Versions.ALL));
   }
 
   private void around(String method) {
@@ -151,7 +161,7 @@ public class ClassWeaverTest {
   private Class<?> nested(String method, String... names) {
     ClassHooks verbs = new ClassHooks(file.name);
     for (String name : names) {
-      verbs.around(begin(name), call(Helper.class, "end", SAVED), method);
+      verbs.method(method).around(begin(name), call(Helper.class, "end", SAVED));
     }
     verbs.weaverOf(file).weave();
     return defined();
@@ -188,6 +198,11 @@ public class ClassWeaverTest {
     var failure = assertThatThrownBy(this::woven).isInstanceOf(Misfit.class);
     assertThat(file.bytes()).isSameAs(before);
     return failure;
+  }
+
+  @BeforeAll
+  static void letHooksCallTheHelper() throws IOException {
+    BuiltClasses.addAsHelpers(Helper.class);
   }
 
   @Test
@@ -244,9 +259,9 @@ public class ClassWeaverTest {
     Action end = call(Helper.class, "end", SAVED);
     new ClassHooks(file.name)
         .method("recover")
-        .beforeCall(".concat", begin("call").into(SAVED))
+        .on(BEFORE, ".concat", begin("call").into(SAVED))
         .onExit(end)
-        .around(begin("entry"), end, "recover")
+        .around(begin("entry"), end)
         .weaverOf(file)
         .weave();
 
@@ -286,17 +301,8 @@ public class ClassWeaverTest {
 
   @Test
   void aDivertedMethodDoesNothingElse() throws Throwable {
-    Action condition = call(Helper.class, "isZero", argument(1));
-    hooks.add(
-        new Hook(
-            "divide",
-            this,
-            Point.DIVERT,
-            "",
-            call(Helper.class, "twice", argument(0)),
-            condition,
-            false,
-            Versions.ALL));
+    String action = "ClassWeaverTest$Helper.twice(arg0) if ClassWeaverTest$Helper.isZero(arg1)";
+    hook("divide", Point.DIVERT, "", Action.parse(action));
     Class<?> type = woven();
 
     assertThat(invoke(type, "divide", 4L, 0)).isEqualTo(8L);
@@ -306,8 +312,9 @@ public class ClassWeaverTest {
   @Test
   void aForwardedCallIsMadeOnTheOtherObjectInsideItsChain() throws Throwable {
     new ClassHooks(file.name)
-        .around(begin("call"), call(Helper.class, "end", SAVED), "repeat")
-        .forward(call(Helper.class, "otherIfNot", Operand.constant(0), argument(0)))
+        .method("repeat")
+        .around(begin("call"), call(Helper.class, "end", SAVED))
+        .on(FORWARD, call(Helper.class, "otherIfNot", Operand.constant(0), argument(0)))
         .weaverOf(file)
         .weave();
     Class<?> type = defined();
@@ -323,10 +330,9 @@ public class ClassWeaverTest {
 
   @Test
   void hooksAtACallSeeItsOperands() throws Throwable {
-    hook(
-        "recover", Point.BEFORE_CALL, "String.concat", call(Helper.class, "note", callArgument(0)));
-    hook("recover", Point.INSTEAD_OF_CALL, "String.concat", call(Helper.class, "shout", RECEIVER));
-    hook("recover", Point.AFTER_CALL, "String.concat", call(Helper.class, "note", RESULT));
+    hook("recover", Point.BEFORE, "String.concat", call(Helper.class, "note", passed(0)));
+    hook("recover", Point.INSTEAD, "String.concat", call(Helper.class, "shout", RECEIVER));
+    hook("recover", Point.AFTER, "String.concat", call(Helper.class, "note", RESULT));
 
     assertThat(invoke(woven(), "recover", "hey")).isEqualTo("HEY");
     assertThat(NOTES).containsExactly("!", "HEY");
@@ -334,12 +340,8 @@ public class ClassWeaverTest {
 
   @Test
   void aHookAtAWriteSeesTheOldValueAndChangesTheNew() throws Throwable {
-    hook("rename", Point.BEFORE_WRITE, ".name", call(Helper.class, "note", field("name")));
-    hook(
-        "rename",
-        Point.BEFORE_WRITE,
-        ".name",
-        call(Helper.class, "shout", callArgument(0)).into(callArgument(0)));
+    hook("rename", Point.WRITE, ".name", call(Helper.class, "note", Operand.parse("this.name")));
+    hook("rename", Point.WRITE, ".name", call(Helper.class, "shout", passed(0)).into(passed(0)));
 
     assertThat(invoke(woven(), "rename", "second")).isEqualTo("SECOND");
     assertThat(NOTES).containsExactly("first");
@@ -347,7 +349,7 @@ public class ClassWeaverTest {
 
   @Test
   void onlyTheOverloadWithAnInterfaceIsMeant() throws Exception {
-    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.interfaceOf(0)));
+    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("arg0.class")));
     Class<?> type = woven();
 
     type.getMethod("give", String.class).invoke(null, "text");
@@ -357,9 +359,9 @@ public class ClassWeaverTest {
 
   @Test
   void aChainThatDoesNotFitAnOverloadLeavesTheOthersTheirPlace() throws Exception {
-    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.interfaceOf(0)));
+    hook("give", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("arg0.class")));
     Action other = call(Helper.class, "note", Operand.argument(0));
-    hooks.add(new Hook("give", new Object(), Point.ENTRY, "", other, null, false, Versions.ALL));
+    hooks.add(new Hook("give", new Object(), Point.ENTRY, "", other, false, Versions.ALL));
 
     woven().getMethod("give", String.class).invoke(null, "text");
     assertThat(NOTES).containsExactly("text");
@@ -367,7 +369,7 @@ public class ClassWeaverTest {
 
   @Test
   void theFieldIsAddedOnceHoweverOftenTheClassIsWoven() {
-    hook("rename", Point.ENTRY, "", call(Helper.class, "note", ATTACHED));
+    hook("rename", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("attached")));
     woven();
 
     assertThat(woven().getDeclaredFields())
@@ -379,8 +381,7 @@ public class ClassWeaverTest {
   void anOptionalHookWithNoPlaceLeavesTheFileAlone() {
     byte[] before = file.bytes();
     hooks.add(
-        new Hook(
-            "div", this, Point.ENTRY, "", call(Helper.class, "enter"), null, true, Versions.ALL));
+        new Hook("div", this, Point.ENTRY, "", call(Helper.class, "enter"), true, Versions.ALL));
     woven();
 
     assertThat(file.bytes()).isSameAs(before);
@@ -388,27 +389,41 @@ public class ClassWeaverTest {
 
   @Test
   void aHookForNewerVersionsIsAMisfitOnlyInThose() {
-    new ClassHooks("").since("no/such/Marker").shared("renamed").weaverOf(file).weave();
-    new ClassHooks("").formerly("recover").shared("renamed").weaverOf(file).weave();
+    weaveRenamed(new Versions("no/such/Marker", null));
+    weaveRenamed(new Versions(null, "recover"));
 
-    for (ClassHooks newer :
-        List.of(new ClassHooks("").since(file.name), new ClassHooks("").formerly("gone"))) {
-      assertThatThrownBy(newer.shared("renamed").weaverOf(file)::weave)
-          .hasMessageContaining("has no method renamed");
+    for (Versions newer : List.of(new Versions(file.name, null), new Versions(null, "gone"))) {
+      assertThatThrownBy(() -> weaveRenamed(newer)).hasMessageContaining("has no method renamed");
     }
+  }
+
+  private void weaveRenamed(Versions versions) {
+    Action enter = call(Helper.class, "enter");
+    Hook hook = new Hook("renamed", this, Point.ENTRY, "", enter, false, versions);
+    new ClassWeaver(file, List.of(hook)).weave();
+  }
+
+  @Test
+  void aFieldOfAnotherClassIsFoundInThatClassesFile() throws Throwable {
+    hook("meet", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("arg0.label")));
+    invoke(woven(), "meet", new Other());
+    assertThat(NOTES).containsExactly("other");
+
+    hook("meet", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("arg0.gone")));
+    assertMisfit().hasMessageContaining("there is no field gone");
   }
 
   @Test
   void aMissingCallIsAMisfit() {
     around("divide");
-    hook("recover", Point.BEFORE_CALL, ".strip", call(Helper.class, "enter"));
+    hook("recover", Point.BEFORE, ".strip", call(Helper.class, "enter"));
 
     assertMisfit().hasMessageContaining("has no method recover that calls .strip");
   }
 
   @Test
   void aMissingFieldIsAMisfit() {
-    hook("rename", Point.ENTRY, "", call(Helper.class, "note", field("rename")));
+    hook("rename", Point.ENTRY, "", call(Helper.class, "note", Operand.parse("this.rename")));
 
     assertMisfit().hasMessageContaining("there is no field rename");
   }

@@ -1,10 +1,17 @@
 package dev.ambit.agent.weave;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Hook.Point.AFTER;
+import static dev.ambit.agent.weave.Hook.Point.BEFORE;
+import static dev.ambit.agent.weave.Hook.Point.CATCH;
+import static dev.ambit.agent.weave.Hook.Point.ENTRY;
+import static dev.ambit.agent.weave.Hook.Point.RETURN;
+import static dev.ambit.agent.weave.Hook.Point.WRITE;
 import static dev.ambit.agent.weave.Operand.SAVED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ambit.agent.BuiltClasses;
 import dev.ambit.agent.rules.ClassHooks;
 import java.io.IOException;
 import java.net.URI;
@@ -16,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -40,8 +48,8 @@ public class CodeEditorTest {
   private static final String ODD_NAME = "n(\0é\uD83D\uDE00";
 
   /** What the hooks call. */
-  public static final class Helper {
-    private Helper() {}
+  public static final class Toucher {
+    private Toucher() {}
 
     public static void touch() {}
 
@@ -51,21 +59,21 @@ public class CodeEditorTest {
   }
 
   private static ClassHooks atEveryPoint() {
-    Action touch = call(Helper.class, "touch");
+    Action touch = call(Toucher.class, "touch");
     return new ClassHooks("")
         .method(ANY)
-        .onEntry(touch)
-        .onReturn(touch)
-        .onCatch(touch)
-        .beforeCall(".get", touch)
-        .afterCall(".append", touch)
-        .afterCall(".<init>", touch)
-        .beforeWrite("e", touch);
+        .on(ENTRY, touch)
+        .on(RETURN, touch)
+        .on(CATCH, touch)
+        .on(BEFORE, ".get", touch)
+        .on(AFTER, ".append", touch)
+        .on(AFTER, ".<init>", touch)
+        .on(WRITE, "e", touch);
   }
 
   private static ClassHooks withSavedAndHandlers() {
-    Action keep = call(Helper.class, "keep", SAVED);
-    return atEveryPoint().around(keep, keep, ANY).around(keep, keep, ANY);
+    Action keep = call(Toucher.class, "keep", SAVED);
+    return atEveryPoint().around(keep, keep).around(keep, keep);
   }
 
   private static byte[] woven(byte[] bytes, ClassHooks hooks) {
@@ -86,6 +94,11 @@ public class CodeEditorTest {
     }
     assertThat(classes).hasSizeGreaterThan(50);
     return classes;
+  }
+
+  @BeforeAll
+  static void letHooksCallTheHelper() throws IOException {
+    BuiltClasses.addAsHelpers(Toucher.class);
   }
 
   @Test
@@ -125,7 +138,7 @@ public class CodeEditorTest {
             });
 
     assertOnlyHooksAreAdded(bytes);
-    ClassHooks byName = new ClassHooks("").method(ODD_NAME).onEntry(call(Helper.class, "touch"));
+    ClassHooks byName = new ClassHooks("").method(ODD_NAME).on(ENTRY, call(Toucher.class, "touch"));
     assertThat(run(woven(woven(bytes, byName), withSavedAndHandlers()))).isEqualTo(1003);
   }
 
@@ -253,7 +266,7 @@ public class CodeEditorTest {
           lines.add(List.of(use.getOpcode(), use.var));
         }
       } else if (node instanceof MethodInsnNode call) {
-        if (!call.owner.equals(Type.getInternalName(Helper.class))) {
+        if (!call.owner.equals(Type.getInternalName(Toucher.class))) {
           lines.add(call.owner + call.name + call.desc);
         }
       } else if (node.getOpcode() >= 0) {

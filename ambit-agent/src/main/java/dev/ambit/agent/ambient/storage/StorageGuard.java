@@ -1,8 +1,9 @@
 package dev.ambit.agent.ambient.storage;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Hook.Point.BEFORE;
 import static dev.ambit.agent.weave.Operand.SAVED;
-import static dev.ambit.agent.weave.Operand.callArgument;
+import static dev.ambit.agent.weave.Operand.passed;
 
 import dev.ambit.agent.rules.ClassHooks;
 import dev.ambit.agent.rules.Installer;
@@ -44,27 +45,28 @@ public final class StorageGuard implements Rewriter {
   private StorageGuard() {
     Action begin = call(ProcessDefaults.class, "begin", SAVED).into(SAVED);
     Action end = call(ProcessDefaults.class, "end", SAVED);
-    throughout.around(begin, end, "?" + Hook.EVERY_METHOD);
+    throughout.method("?" + Hook.EVERY_METHOD).around(begin, end);
     String helper = Transformer.nameOf(ProcessDefaults.class);
     atMarks
         .method("?" + Hook.EVERY_METHOD, "?<init>")
-        .beforeCall(helper + ".markBegin", begin)
-        .beforeCall(helper + ".markIfNull", beginAtTest("beginIfNull"))
-        .beforeCall(helper + ".markUnless", beginAtTest("beginUnless"))
-        .beforeCall(helper + ".markEnd", end.into(SAVED))
+        .on(BEFORE, helper + ".markBegin", begin)
+        .on(BEFORE, helper + ".markIfNull", beginAtTest("beginIfNull"))
+        .on(BEFORE, helper + ".markUnless", beginAtTest("beginUnless"))
+        .on(BEFORE, helper + ".markEnd", end.into(SAVED))
         .onExit(end);
   }
 
   private static Action beginAtTest(String helper) {
-    return call(ProcessDefaults.class, helper, callArgument(0), SAVED).into(SAVED);
+    return call(ProcessDefaults.class, helper, passed(0), SAVED).into(SAVED);
   }
 
   /** Rewrites the classes that are loaded before it returns, and later ones as they load. */
-  public static void switchOn(Instrumentation instrumentation, Installer installer) {
+  public static void switchOn(Installer installer) {
+    Instrumentation instrumentation = installer.instrumentation;
     Helpers.define("ambient/storage/");
     StorageGuard guard = new StorageGuard();
     instrumentation.addTransformer(new Transformer(guard), true);
-    installer.add(new StorageHooks());
+    installer.install(List.of(), "ambient/storage/storage.rules");
     // The second sweep finds the classes that other threads were defining as the first began.
     Set<Class<?>> swept = new HashSet<>();
     installer.retransform(guard.sweep(instrumentation, swept));

@@ -1,17 +1,12 @@
 package dev.ambit.agent.jdk.pools;
 
 import dev.ambit.agent.weave.InJavaBase;
-import java.util.concurrent.LinkedBlockingDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link NodeTokens} of {@code LinkedBlockingDeque}. Only its hooks touch this class. */
 @InJavaBase
 public final class LinkedDeques {
   private static final NodeTokens TOKENS = NodeTokens.on("LinkedBlockingDeque$Node");
-
-  static {
-    WorkQueues.hooked(LinkedBlockingDeque.class);
-  }
 
   private LinkedDeques() {}
 

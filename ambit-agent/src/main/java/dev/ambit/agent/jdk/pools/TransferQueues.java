@@ -1,7 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
 import dev.ambit.agent.weave.InJavaBase;
-import java.util.concurrent.LinkedTransferQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 @InJavaBase
 public final class TransferQueues {
   private static final NodeTokens TOKENS = NodeTokens.on(nodeClass());
-
-  static {
-    WorkQueues.hooked(LinkedTransferQueue.class);
-  }
 
   private TransferQueues() {}
 

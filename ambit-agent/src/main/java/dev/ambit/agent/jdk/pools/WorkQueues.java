@@ -1,14 +1,12 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import java.lang.reflect.Method;
-import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.SynchronousQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,18 +28,7 @@ public final class WorkQueues {
   private static final Attachment LINKED =
       Attachment.on("java.util.concurrent.LinkedBlockingQueue");
 
-  /** The JDK's queues whose hooks fit. */
-  private static final Set<Class<?>> HOOKED = ConcurrentHashMap.newKeySet();
-
   private WorkQueues() {}
-
-  public static void hooked(Class<?> queueClass) {
-    HOOKED.add(queueClass);
-  }
-
-  public static void synchronousQueueHooked() {
-    hooked(SynchronousQueue.class);
-  }
 
   /** Marks the queue of a new pool. */
   public static void adopt(Object queue) {
@@ -55,7 +42,8 @@ public final class WorkQueues {
       base = base.getSuperclass();
     }
     if (BlockingQueue.class.isAssignableFrom(base) && needsLedger(queue)) {
-      mark(queue, faithful && HOOKED.contains(base) ? carryingMark(base) : Pools.HAS_LEDGER);
+      boolean carries = faithful && Agent.get().hasShortcut(base, base.getSimpleName());
+      mark(queue, carries ? carryingMark(base) : Pools.HAS_LEDGER);
     }
   }
 

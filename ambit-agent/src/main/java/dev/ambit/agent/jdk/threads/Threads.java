@@ -1,5 +1,6 @@
 package dev.ambit.agent.jdk.threads;
 
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.ChangeListeners;
@@ -7,8 +8,6 @@ import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.ScopeState;
 import dev.ambit.engine.frames.Ticket;
 import dev.ambit.engine.operations.OperationState;
-import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a thread: which scope it belongs to, and its hold on that scope's operation. */
@@ -16,19 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class Threads {
   private static final String VIRTUAL = "java.lang.VirtualThread";
 
-  private static volatile @Nullable Consumer<Class<?>> subclasses;
-
   /** A pool's task threw this, in this frame, and its worker is about to die of it. */
   private record Failure(Throwable thrown, Frame frame) {}
 
   private Threads() {}
-
-  /** Takes what hooks the {@code run} method of a class of thread. Only the first call counts. */
-  public static synchronized void connect(Consumer<Class<?>> hooker) {
-    if (subclasses == null) {
-      subclasses = hooker;
-    }
-  }
 
   public static Object newCell() {
     return new ThreadCell();
@@ -90,13 +80,24 @@ public final class Threads {
       return null;
     }
     if (ChangeListeners.any() && thread.getClass() != Thread.class && !isVirtual(thread)) {
-      Objects.requireNonNull(subclasses).accept(thread.getClass());
+      hookRunOf(thread.getClass());
     }
     OperationState operation = frame.scope.operation();
     if (operation != null) {
       cell.hold = operation.tryHoldForThread(thread, frame);
     }
     return cell;
+  }
+
+  private static void hookRunOf(Class<?> subclass) {
+    try {
+      Class<?> overrider = subclass.getMethod("run").getDeclaringClass();
+      if (overrider != Thread.class) {
+        Agent.get().install("jdk/threads/subclass.rules", overrider);
+      }
+    } catch (NoSuchMethodException | LinkageError e) {
+      Agent.get().warn("cannot tell listeners when a " + subclass.getName() + " starts: " + e);
+    }
   }
 
   public static void startFailed(@Nullable Object started) {

@@ -1,10 +1,10 @@
 package dev.ambit.agent.libraries.reactive;
 
 import dev.ambit.agent.rules.ClassHooks;
+import dev.ambit.agent.rules.Table;
 import dev.ambit.agent.weave.ClassFile;
 import dev.ambit.agent.weave.ClassWeaver;
 import dev.ambit.agent.weave.Clue;
-import dev.ambit.agent.weave.Helpers;
 import dev.ambit.agent.weave.Outline;
 import dev.ambit.agent.weave.Rewriter;
 import dev.ambit.agent.weave.Transformer;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Applies {@link SubscriberHooks} to classes that cannot be listed, because anyone may write one.
+ * Applies {@code signals.rules} to classes that cannot be listed, because anyone may write one.
  *
  * <p>In the libraries' own packages a method's name is enough. Elsewhere a class may have a {@code
  * cancel} or a {@code poll} for purposes of its own, so a method is hooked only if it overrides one
@@ -170,8 +170,7 @@ public final class SubscriberWeaver implements Rewriter {
   private ClassHooks hooks() {
     ClassHooks made = hooks;
     if (made == null) {
-      Helpers.define("libraries/reactive/");
-      made = SubscriberHooks.ofSignals();
+      made = Table.hooksIn("libraries/reactive/signals.rules");
       hooks = made;
     }
     return made;

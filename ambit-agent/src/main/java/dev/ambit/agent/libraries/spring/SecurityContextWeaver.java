@@ -1,6 +1,7 @@
 package dev.ambit.agent.libraries.spring;
 
 import static dev.ambit.agent.weave.Action.call;
+import static dev.ambit.agent.weave.Hook.Point.ENTRY;
 import static dev.ambit.agent.weave.Operand.THIS;
 import static dev.ambit.agent.weave.Operand.argument;
 
@@ -13,7 +14,7 @@ import dev.ambit.agent.weave.Rewriter;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Does for an application's own {@code SecurityContext} what {@link SpringSecurityHooks} does for
+ * Does for an application's own {@code SecurityContext} what {@code security.rules} does for
  * Spring's. The method's signature is enough, since the starter ignores any other receiver.
  */
 public final class SecurityContextWeaver implements Rewriter {
@@ -38,7 +39,7 @@ public final class SecurityContextWeaver implements Rewriter {
         Helpers.define("libraries/spring/");
         new ClassHooks(file.name)
             .method(SETTER)
-            .onEntry(call(SpringStarter.class, "report", THIS, argument(0)))
+            .on(ENTRY, call(SpringStarter.class, "report", THIS, argument(0)))
             .weaverOf(file)
             .weave();
       }

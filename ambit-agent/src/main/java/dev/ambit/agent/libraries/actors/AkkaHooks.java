@@ -1,8 +1,0 @@
-package dev.ambit.agent.libraries.actors;
-
-/** Akka's actors and scheduler. */
-public final class AkkaHooks extends ActorTable {
-  public AkkaHooks() {
-    super("akka/");
-  }
-}

@@ -1,5 +1,0 @@
-/** Guice. */
-@NullMarked
-package dev.ambit.agent.libraries.guice;
-
-import org.jspecify.annotations.NullMarked;

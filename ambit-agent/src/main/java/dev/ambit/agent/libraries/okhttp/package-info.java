@@ -1,5 +1,0 @@
-/** OkHttp. */
-@NullMarked
-package dev.ambit.agent.libraries.okhttp;
-
-import org.jspecify.annotations.NullMarked;
