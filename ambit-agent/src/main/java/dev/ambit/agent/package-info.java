@@ -1,8 +1,8 @@
 /**
  * The agent. Nothing in this jar is API.
  *
- * <p>Each feature has one folder, with two kinds of class in it. Tables and rewriters run in the
- * agent's private loader, and say how to change class files. Helpers are what the changed classes
+ * <p>Each feature has one folder. Its tables, which are rule files, and its rewriters, which run in
+ * the agent's private loader, say how to change class files. Helpers are what the changed classes
  * call.
  *
  * <p>To make a class a helper, mark it {@link dev.ambit.agent.weave.InJavaBase}. No list names it.

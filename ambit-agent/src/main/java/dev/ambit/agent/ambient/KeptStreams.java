@@ -1,6 +1,7 @@
 package dev.ambit.agent.ambient;
 
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.weave.Supertypes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Writer;
@@ -46,10 +47,8 @@ public final class KeptStreams {
    * flush could take another's record. This flushes under the first.
    */
   public static void logged(Object handler, Writer buffer) throws IOException {
-    for (Class<?> type = handler.getClass(); type != null; type = type.getSuperclass()) {
-      if (type.getName().equals("java.util.logging.ConsoleHandler")) {
-        buffer.flush();
-      }
+    if (Supertypes.anyBeginsWith(handler.getClass(), "java.util.logging.ConsoleHandler")) {
+      buffer.flush();
     }
   }
 }

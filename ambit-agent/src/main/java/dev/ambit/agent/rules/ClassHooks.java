@@ -58,12 +58,12 @@ public final class ClassHooks {
   }
 
   ClassHooks sharedFrom(String site) {
-    method(methods).on(Point.BEFORE, site, Action.parse("saved = Root.leaveScope(saved)"));
-    return onExit(Action.parse("Root.returnToScope(saved)")).asOwnFence();
+    method(methods).on(Point.BEFORE, site, Action.parse("saved = Detours.toRoot(saved)"));
+    return onExit(Action.parse("Detours.end(saved)")).asOwnFence();
   }
 
   ClassHooks sharedWhileNull(String field) {
-    return fence().around("Root.leaveScopeIfNull(this." + field + ")", "Root.returnToScope(saved)");
+    return fence().around("Detours.toRootIfNull(this." + field + ")", "Detours.end(saved)");
   }
 
   // Callbacks

@@ -141,11 +141,6 @@ final class Feature {
 
   private Map<String, String> weave(ClassHooks hooks, ClassFile file) {
     ClassWeaver weaver = hooks.weaverOf(file);
-    for (String member : hooks.needed) {
-      if (!weaver.members.containsKey(member)) {
-        throw new Misfit(file.name.replace('/', '.') + " has no member " + member);
-      }
-    }
     weaver.neighbours = woven;
     weaver.weave();
     return weaver.members;
@@ -166,11 +161,7 @@ final class Feature {
     try {
       for (ClassHooks hooks : classes.values()) {
         ClassFile file = ClassFile.read(loader, hooks.name);
-        if (file != null) {
-          weave(hooks, file);
-        } else if (hooks.isExpectedOf(loader)) {
-          throw new Misfit(noClass(hooks));
-        }
+        check(hooks, file == null ? null : weave(hooks, file), loader);
       }
     } catch (RuntimeException e) {
       warn(reasonOf(e));
@@ -182,8 +173,18 @@ final class Feature {
     }
   }
 
-  static String noClass(ClassHooks hooks) {
-    return "there is no class " + hooks.name.replace('/', '.');
+  /** Takes what a class was seen to declare, or null if it is not there. */
+  private static void check(
+      ClassHooks hooks, @Nullable Map<String, String> members, @Nullable ClassLoader loader) {
+    String name = hooks.name.replace('/', '.');
+    if (members == null && hooks.isExpectedOf(loader)) {
+      throw new Misfit("there is no class " + name);
+    }
+    for (String member : hooks.needed) {
+      if (members != null && !members.containsKey(member)) {
+        throw new Misfit(name + " has no member " + member);
+      }
+    }
   }
 
   /** Returns whether it fits, and one of the JDK's classes has its hooks. */
@@ -196,10 +197,12 @@ final class Feature {
    * fit, after which they must go through again, or null if it does.
    */
   @Nullable String judge() {
-    for (ClassHooks hooks : classes.values()) {
-      if (!woven.containsKey(hooks.name) && hooks.isExpectedOf(null)) {
-        fail(noClass(hooks));
+    try {
+      for (ClassHooks hooks : classes.values()) {
+        check(hooks, woven.get(hooks.name), null);
       }
+    } catch (Misfit e) {
+      fail(reasonOf(e));
     }
     synchronized (this) {
       withdrawn = fault != null;

@@ -132,7 +132,8 @@ final class RuleFiles {
         URL found = loader.getResource(path);
         if (found == null && hooks.isExpectedOf(loader)) {
           feature.fail(
-              Feature.noClass(hooks)
+              "there is no class "
+                  + hooks.name.replace('/', '.')
                   + ". Write a nested class as Outer$Inner, and begin the line with \"optional\" if"
                   + " the class may be absent");
         } else if (found != null

@@ -2,6 +2,7 @@ package dev.ambit.agent.rules;
 
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.engine.frames.Bound;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.Ticket;
@@ -63,11 +64,6 @@ public final class Tokens {
 
   /** Redeems the object's token around its task. */
   public static void run(Object owner, Runnable task) {
-    Object saved = redeem(owner);
-    try {
-      task.run();
-    } finally {
-      Handoff.exit(saved);
-    }
+    new Bound.Task(Attachment.of(owner).take(owner), task).run();
   }
 }

@@ -35,14 +35,16 @@ public record Attachment(long offset, WeakTable table) {
         }
       };
 
-  /** Returns the attachment of the objects of one of the JDK's classes, and of its subclasses. */
-  public static Attachment on(String className) {
-    try {
-      return declaredBy(Class.forName(className, false, null));
-    } catch (ClassNotFoundException e) {
-      // The feature that names it does not fit, so this will stay empty.
-      return inTable();
+  /** Returns the attachment of the first of these classes that the JDK has, and its subclasses. */
+  public static Attachment on(String... classNames) {
+    for (String name : classNames) {
+      Class<?> type = Class.forName(Object.class.getModule(), name);
+      if (type != null) {
+        return declaredBy(type);
+      }
     }
+    // The feature that names it does not fit, so this will stay empty.
+    return inTable();
   }
 
   /**

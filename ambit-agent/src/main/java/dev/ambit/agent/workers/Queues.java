@@ -5,6 +5,7 @@ import dev.ambit.agent.jdk.pools.Rounds;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.weave.Supertypes;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.ScopeState;
 import java.util.Collection;
@@ -29,10 +30,7 @@ public final class Queues {
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-          Class<?> base = type;
-          while (base.getClassLoader() != null && base.getSuperclass() != null) {
-            base = base.getSuperclass();
-          }
+          Class<?> base = Supertypes.jdkBaseOf(type);
           return base.getPackageName().equals("java.util.concurrent")
               && (BlockingQueue.class.isAssignableFrom(base)
                   || base == ConcurrentLinkedQueue.class

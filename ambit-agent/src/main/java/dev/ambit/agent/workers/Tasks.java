@@ -1,10 +1,10 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.rules.Detours;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Bound;
 import dev.ambit.engine.frames.Frame;
-import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.operations.Abort;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -109,7 +109,7 @@ public final class Tasks {
     try {
       task.run();
     } finally {
-      leave(saved);
+      Detours.end(saved);
     }
   }
 
@@ -123,7 +123,7 @@ public final class Tasks {
     try {
       pool.execute(task);
     } finally {
-      leave(saved);
+      Detours.end(saved);
     }
   }
 
@@ -133,7 +133,7 @@ public final class Tasks {
     try {
       return pool.submit(task);
     } finally {
-      leave(saved);
+      Detours.end(saved);
     }
   }
 
@@ -143,23 +143,14 @@ public final class Tasks {
     try {
       return pool.submit(task);
     } finally {
-      leave(saved);
+      Detours.end(saved);
     }
   }
-
-  /** What {@link Handoff#enter} saved, which may be null. */
-  private record Entered(@Nullable Object saved) {}
 
   private static @Nullable Object enter(Object task, boolean rootOtherwise) {
     Errand errand = claim(task, true);
     return errand == null && !rootOtherwise
         ? null
-        : new Entered(Handoff.enter(errand == null ? null : errand.take()));
-  }
-
-  private static void leave(@Nullable Object entered) {
-    if (entered instanceof Entered switched) {
-      Handoff.exit(switched.saved);
-    }
+        : Detours.begin(errand == null ? null : errand.take());
   }
 }

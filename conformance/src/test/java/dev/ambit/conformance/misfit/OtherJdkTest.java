@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** JDKs whose insides are not as the agent expects. {@code -DeveryRow} hides each hook in turn. */
 class OtherJdkTest {
   private static final String REQUIRED =
-      "java/lang/(Virtual)?Thread(#(?!interrupt|[gs]etDefault).*)?"
+      "java/lang/(Virtual)?Thread(#(?!interrupt|schedule|[gs]etDefault).*)?"
           + "|java/util/concurrent/(ThreadPoolExecutor(#.*)?|(ForkJoin|CompletableFuture).*)";
 
   private final Jvm jvm = Jvm.on(Jdk.current()).timeout(Duration.ofMinutes(1));

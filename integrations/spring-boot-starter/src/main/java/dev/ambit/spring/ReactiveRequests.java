@@ -2,6 +2,7 @@ package dev.ambit.spring;
 
 import dev.ambit.Operation;
 import dev.ambit.Scope;
+import dev.ambit.web.RequestOperation;
 import org.springframework.core.Ordered;
 import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
@@ -47,10 +48,7 @@ final class ReactiveRequests implements HttpHandlerDecoratorFactory, Ordered {
 
     @Override
     public void subscribe(CoreSubscriber<? super Void> server) {
-      // Path parameters can hold a session's id.
-      String path = request.getPath().value();
-      String shown = path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
-      String name = request.getMethod().name().concat(" ").concat(shown);
+      String name = RequestOperation.nameOf(request.getMethod().name(), request.getPath().value());
       Operation operation = Scope.getRootScope().call(() -> Operation.start(name));
       operation
           .scope()

@@ -30,10 +30,8 @@ final class RoutedRequest {
     this.context = context;
     this.abortsAbandoned = abortsAbandoned;
     HttpServerRequest request = context.request();
-    // Path parameters can hold a session's id.
     String path = String.valueOf(request.path());
-    String shown = path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
-    work = RequestOperation.start(request.method().name().concat(" ").concat(shown));
+    work = RequestOperation.start(RequestOperation.nameOf(request.method().name(), path));
   }
 
   /** Runs the next handlers in the request's operation, which is started if need be. */

@@ -95,8 +95,7 @@ final class Exchange {
     this.container = container;
     this.request = request;
     this.response = response;
-    String name =
-        request.getMethod().concat(" ").concat(withoutPathParameters(request.getRequestURI()));
+    String name = RequestOperation.nameOf(request.getMethod(), request.getRequestURI());
     wrappers = new Wrappers(this);
     abandonment = abortsAbandoned ? new Abandonment(this) : null;
     work = new RequestOperation(name, this::letGo);
@@ -106,11 +105,6 @@ final class Exchange {
       work.operation.close();
       throw failure;
     }
-  }
-
-  /** Path parameters can hold a session's id. */
-  private static String withoutPathParameters(String path) {
-    return path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
   }
 
   /** Runs a filter chain in its request's operation, which is started if need be. */

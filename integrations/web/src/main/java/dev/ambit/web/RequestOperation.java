@@ -72,6 +72,17 @@ public final class RequestOperation {
   }
 
   /**
+   * Returns a name for an HTTP request's operation, such as {@code GET /cart}. Path parameters are
+   * left out, since they can hold a session's id.
+   *
+   * @param path without the query
+   */
+  public static String nameOf(String method, String path) {
+    String shown = path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
+    return method.concat(" ").concat(shown);
+  }
+
+  /**
    * Returns how long a call to another server may take: the {@linkplain Operation#remaining() time
    * left} to the current operation, of whatever kind. Empty if it has no deadline, if there is no
    * operation, and in {@linkplain Operation#runShielded shielded} work.

@@ -74,10 +74,6 @@ final class Ledger {
     long acceptedAt;
     long missingSince;
 
-    // Its neighbours among the submissions of the same task.
-    @Nullable Entry previous;
-    @Nullable Entry next;
-
     private final Submissions siblings;
 
     private Entry(Submissions siblings, @Nullable Object token) {
@@ -360,13 +356,12 @@ final class Ledger {
   }
 
   private void remove(Entry entry) {
-    entry.siblings.remove(entry);
+    if (!entry.siblings.remove(entry)) {
+      byTask.remove(entry.siblings.task);
+    }
     if (entry.state != State.OFFERING) {
       accepted.setRelease(accepted.getPlain() - 1);
     }
     entry.state = State.GONE;
-    if (entry.siblings.isEmpty()) {
-      byTask.remove(entry.siblings.task);
-    }
   }
 }

@@ -1,12 +1,14 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link NodeTokens} of {@code LinkedBlockingDeque}. Only its hooks touch this class. */
+/** As {@link LinkedQueues}, for {@code LinkedBlockingDeque}. Only its hooks touch this class. */
 @InJavaBase
 public final class LinkedDeques {
-  private static final NodeTokens TOKENS = NodeTokens.on("LinkedBlockingDeque$Node");
+  private static final Attachment TOKEN =
+      Attachment.on("java.util.concurrent.LinkedBlockingDeque$Node");
 
   private LinkedDeques() {}
 
@@ -14,10 +16,12 @@ public final class LinkedDeques {
   public static void constructed() {}
 
   public static void enqueued(@Nullable Object queuesMark, Object node, Object task) {
-    TOKENS.enqueued(queuesMark, node, task);
+    if (queuesMark == WorkQueues.CARRIES) {
+      TOKEN.set(node, FutureTasks.issueUnderLock(task));
+    }
   }
 
   public static void left(Object node) {
-    TOKENS.left(node);
+    Shift.leftQueue(TOKEN.take(node));
   }
 }

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A pool and its queue see the user's own task, which may be queued many times at once, so each
  * submission's token travels beside it: on the worker for a worker's first task, in the node of a
- * {@linkplain NodeTokens linked queue}, beside an {@linkplain ArrayQueues array queue}, in a {@link
- * Parcel} where no one can see it, on a {@linkplain Timers scheduled task}, and for any other queue
- * in a {@link Ledger}.
+ * {@linkplain LinkedQueues linked queue}, beside an {@linkplain ArrayQueues array queue}, in a
+ * {@link Parcel} where no one can see it, on a {@linkplain Timers scheduled task}, and for any
+ * other queue in a {@link Ledger}.
  */
 @InJavaBase
 public final class Pools {

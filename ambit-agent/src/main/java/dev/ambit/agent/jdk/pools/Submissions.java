@@ -5,6 +5,7 @@ import dev.ambit.agent.jdk.pools.Ledger.State;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Ticket;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -17,8 +18,7 @@ final class Submissions {
 
   final Object task;
 
-  private @Nullable Entry oldest;
-  private @Nullable Entry newest;
+  private final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
 
   /** Whether two entries have ever been of different frames. */
   private boolean mixed;
@@ -28,15 +28,9 @@ final class Submissions {
   }
 
   void add(Entry entry) {
-    Entry previous = newest;
-    if (previous == null) {
-      oldest = entry;
-    } else {
-      mixed = mixed || frameOf(previous.token) != frameOf(entry.token);
-      previous.next = entry;
-      entry.previous = previous;
-    }
-    newest = entry;
+    Entry newest = entries.peekLast();
+    mixed = mixed || (newest != null && frameOf(newest.token) != frameOf(entry.token));
+    entries.add(entry);
   }
 
   /** A ticket that has been cancelled stands for itself. */
@@ -45,38 +39,28 @@ final class Submissions {
     return frame != null ? frame : token;
   }
 
-  void remove(Entry entry) {
-    if (entry.previous == null) {
-      oldest = entry.next;
-    } else {
-      entry.previous.next = entry.next;
-    }
-    if (entry.next == null) {
-      newest = entry.previous;
-    } else {
-      entry.next.previous = entry.previous;
-    }
-    entry.previous = null;
-    entry.next = null;
-  }
-
-  boolean isEmpty() {
-    return oldest == null;
+  /**
+   * Returns whether any are left. One that leaves is the oldest, or a recent one that was refused.
+   */
+  boolean remove(Entry entry) {
+    boolean unused =
+        entry.state == State.OFFERING ? entries.removeLastOccurrence(entry) : entries.remove(entry);
+    return !entries.isEmpty();
   }
 
   /** Returns whether a stale entry could give one of these submissions another's frame. */
   boolean canBeConfused() {
-    return mixed && oldest != newest;
+    return mixed && entries.size() > 1;
   }
 
   /** Returns the entry that a taken task stands for, or null while that depends on open offers. */
   @Nullable Entry choose() {
-    if (oldest == newest) {
-      return oldest;
+    if (entries.size() == 1) {
+      return entries.peek();
     }
     Entry newestMissing = null;
     boolean open = false;
-    for (Entry entry = oldest; entry != null; entry = entry.next) {
+    for (Entry entry : entries) {
       if (entry.state == State.QUEUED) {
         return entry;
       }
@@ -92,7 +76,7 @@ final class Submissions {
   }
 
   @Nullable Entry oldestAccepted() {
-    for (Entry entry = oldest; entry != null; entry = entry.next) {
+    for (Entry entry : entries) {
       if (entry.state != State.OFFERING) {
         return entry;
       }
@@ -110,7 +94,7 @@ final class Submissions {
   void judge(int present, long asOf, long inTransit, List<Entry> stale) {
     List<Entry> judged = new ArrayList<>();
     for (State state : List.of(State.MISSING, State.QUEUED)) {
-      for (Entry entry = oldest; entry != null; entry = entry.next) {
+      for (Entry entry : entries) {
         if (entry.state == state && entry.acceptedAt <= asOf) {
           judged.add(entry);
         }

@@ -1,5 +1,6 @@
 package dev.ambit.agent.jdk.pools;
 
+import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
 import org.jspecify.annotations.Nullable;
 
@@ -10,23 +11,17 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class TransferQueues {
-  private static final NodeTokens TOKENS = NodeTokens.on(nodeClass());
+  private static final String QUEUE = "java.util.concurrent.LinkedTransferQueue";
+  private static final Attachment TOKEN = Attachment.on(QUEUE + "$DualNode", QUEUE + "$Node");
 
   private TransferQueues() {}
-
-  private static String nodeClass() {
-    boolean dual =
-        Class.forName(Object.class.getModule(), "java.util.concurrent.LinkedTransferQueue$DualNode")
-            != null;
-    return dual ? "LinkedTransferQueue$DualNode" : "LinkedTransferQueue$Node";
-  }
 
   /** Initialises this class, before any pool can have the queue. */
   public static void constructed() {}
 
   public static void nodeMade(Object node, @Nullable Object packed) {
     if (packed instanceof Parcel parcel) {
-      TOKENS.place().set(node, parcel.token);
+      TOKEN.set(node, parcel.token);
       parcel.inNode = true;
     }
   }
@@ -38,7 +33,7 @@ public final class TransferQueues {
 
   public static void swapped(Object node, boolean succeeded) {
     if (succeeded) {
-      TOKENS.left(node);
+      Shift.leftQueue(TOKEN.take(node));
     }
   }
 

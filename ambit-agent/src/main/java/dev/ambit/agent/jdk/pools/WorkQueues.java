@@ -3,6 +3,7 @@ package dev.ambit.agent.jdk.pools;
 import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.weave.Supertypes;
 import java.lang.reflect.Method;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -37,10 +38,7 @@ public final class WorkQueues {
 
   /** As {@link #adopt(Object)}, given whether the queue neither keeps nor changes any task. */
   public static void adopt(Object queue, boolean faithful) {
-    Class<?> base = queue.getClass();
-    while (base.getClassLoader() != null && base.getSuperclass() != null) {
-      base = base.getSuperclass();
-    }
+    Class<?> base = Supertypes.jdkBaseOf(queue.getClass());
     if (BlockingQueue.class.isAssignableFrom(base) && needsLedger(queue)) {
       boolean carries = faithful && Agent.get().hasShortcut(base, base.getSimpleName());
       mark(queue, carries ? carryingMark(base) : Pools.HAS_LEDGER);

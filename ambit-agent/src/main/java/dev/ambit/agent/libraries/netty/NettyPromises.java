@@ -3,6 +3,7 @@ package dev.ambit.agent.libraries.netty;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.ambit.agent.jdk.pools.Timers;
+import dev.ambit.agent.rules.Detours;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.BackLinks;
@@ -38,9 +39,6 @@ public final class NettyPromises {
     private final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
     private @Nullable Ticket ticket;
   }
-
-  /** What {@link #enterTask} saved, which may be null. */
-  private record Entered(@Nullable Object saved) {}
 
   private NettyPromises() {}
 
@@ -141,15 +139,9 @@ public final class NettyPromises {
     }
   }
 
+  /** Netty also runs a scheduled task just to add it to the timers, and then this is not called. */
   public static Object enterTask(Object task) {
-    return new Entered(Handoff.enter(ticketOf(task)));
-  }
-
-  /** Netty also runs a scheduled task just to add it to the timers; then nothing was entered. */
-  public static void leaveTask(@Nullable Object entered) {
-    if (entered instanceof Entered task) {
-      Handoff.exit(task.saved);
-    }
+    return Detours.begin(ticketOf(task));
   }
 
   public static void rejected(Object task) {

@@ -7,6 +7,7 @@ import dev.ambit.agent.weave.ClassWeaver;
 import dev.ambit.agent.weave.Clue;
 import dev.ambit.agent.weave.Outline;
 import dev.ambit.agent.weave.Rewriter;
+import dev.ambit.agent.weave.Supertypes;
 import dev.ambit.agent.weave.Transformer;
 import java.util.HashSet;
 import java.util.Map;
@@ -30,11 +31,11 @@ public final class SubscriberWeaver implements Rewriter {
   private static final int MAX_DEPTH = 32;
 
   private static final String[] PROTOCOLS = {
-    "java/util/concurrent/Flow$",
-    "org/reactivestreams/",
-    "reactor/core/",
-    "io/reactivex/",
-    "io/smallrye/mutiny/"
+    "java.util.concurrent.Flow$",
+    "org.reactivestreams.",
+    "reactor.core.",
+    "io.reactivex.",
+    "io.smallrye.mutiny."
   };
 
   private static final String[] OPERATORS = {
@@ -78,20 +79,9 @@ public final class SubscriberWeaver implements Rewriter {
 
   @Override
   public boolean wantsLoaded(Class<?> type, String name) {
-    return !type.isInterface() && !ClassFile.isJdks(type.getClassLoader()) && isOfProtocol(type);
-  }
-
-  private static boolean isOfProtocol(@Nullable Class<?> type) {
-    if (type == null) {
-      return false;
-    }
-    for (Class<?> implemented : type.getInterfaces()) {
-      if (isOfProtocol(implemented)) {
-        return true;
-      }
-    }
-    return Transformer.startsWithAny(Transformer.nameOf(type), PROTOCOLS)
-        || isOfProtocol(type.getSuperclass());
+    return !type.isInterface()
+        && !ClassFile.isJdks(type.getClassLoader())
+        && Supertypes.anyBeginsWith(type, PROTOCOLS);
   }
 
   @Override
@@ -139,13 +129,13 @@ public final class SubscriberWeaver implements Rewriter {
   /** Returns the methods of the protocols' own types, among a class and its supertypes. */
   private Set<String> inheritedBy(ClassFile file, int depth) {
     Set<String> methods = new HashSet<>();
-    if (Transformer.startsWithAny(file.name, PROTOCOLS)) {
+    if (Transformer.startsWithAny(file.name.replace('/', '.'), PROTOCOLS)) {
       for (Outline.Member method : new Outline(file).methods) {
         methods.add(method.signature());
       }
     }
     for (String supertype : file.supertypes()) {
-      if (depth > 0 && (!supertype.startsWith("java/") || supertype.startsWith(PROTOCOLS[0]))) {
+      if (depth > 0 && (!supertype.startsWith("java/") || supertype.contains("/Flow$"))) {
         methods.addAll(inheritedFrom(file.loader, supertype, depth - 1));
       }
     }

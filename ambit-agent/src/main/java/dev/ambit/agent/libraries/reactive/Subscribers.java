@@ -1,12 +1,12 @@
 package dev.ambit.agent.libraries.reactive;
 
-import dev.ambit.agent.jdk.internal.misc.Unsafe;
+import dev.ambit.agent.rules.Detours;
 import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.Attached;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.weave.Supertypes;
 import dev.ambit.engine.frames.Frame;
-import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.ScopeState;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 @InJavaBase
 public final class Subscribers {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-
   /** The owner of a subscriber that two scopes have subscribed. */
   private static final WeakOwner CONTESTED = new WeakOwner(ScopeState.ROOT);
-
-  /** Tells a switch away from the root, whose frame is null, from no switch. */
-  private static final Object LEFT_ROOT = new Object();
 
   private static final ClassValue<Kind> KINDS =
       new ClassValue<>() {
@@ -48,9 +43,7 @@ public final class Subscribers {
 
   /** What is known of one class of subscriber. */
   private static final class Kind {
-    /** Nearly every class has one field for its owner. A superclass may have another. */
-    final long offset;
-
+    /** Where the owner is kept. A superclass may have a field of its own for that. */
     final Attachment[] places;
 
     /** Whether each object serves one subscription, whichever threads pass it on. */
@@ -66,36 +59,20 @@ public final class Subscribers {
       String name = type.getName();
       ClassLoader loader = type.getClassLoader();
       places = Attachment.allOf(type);
-      offset = places.length == 1 ? places[0].offset() : -1;
       singleUse =
           name.startsWith("reactor.")
               || name.startsWith("io.reactivex.")
               || name.startsWith("io.smallrye.mutiny.");
-      endsWithItem = isA(type, "io.smallrye.mutiny.subscription.UniSubscriber");
+      endsWithItem =
+          Supertypes.anyBeginsWith(type, "io.smallrye.mutiny.subscription.UniSubscriber");
       isJdks = loader == null || loader == ClassLoader.getPlatformClassLoader();
     }
 
-    private static boolean isA(@Nullable Class<?> type, String name) {
-      if (type == null) {
-        return false;
-      }
-      for (Class<?> implemented : type.getInterfaces()) {
-        if (isA(implemented, name)) {
-          return true;
-        }
-      }
-      return type.getName().equals(name) || isA(type.getSuperclass(), name);
-    }
-
     @Nullable Object ownerOf(Object subscriber) {
-      return offset >= 0 ? UNSAFE.getReference(subscriber, offset) : places[0].get(subscriber);
+      return places[0].get(subscriber);
     }
 
     void setOwner(Object subscriber, Object owner) {
-      if (offset >= 0) {
-        UNSAFE.putReference(subscriber, offset, owner);
-        return;
-      }
       for (Attachment place : places) {
         place.set(subscriber, owner);
       }
@@ -154,7 +131,9 @@ public final class Subscribers {
     }
   }
 
-  /** Enters the owner's scope unless that is current, and returns what {@link #leave} needs. */
+  /**
+   * Enters the owner's scope unless that is current, and returns what {@link Detours#end} needs.
+   */
   public static @Nullable Object signal(@Nullable Object owner) {
     ThreadCell cell = ThreadCell.mine();
     // Small enough to be inlined in every operator.
@@ -169,7 +148,9 @@ public final class Subscribers {
       return null;
     }
     Frame frame = frameOf(owner);
-    return Frame.scopeOf(frame) == Frame.scopeOf(cell.frame) ? null : enter(cell, frame);
+    return Frame.scopeOf(frame) == Frame.scopeOf(cell.frame)
+        ? null
+        : Detours.begin(frame == ScopeState.ROOT ? null : frame);
   }
 
   /** As {@link #signal}, for one that ends the subscription. */
@@ -188,12 +169,6 @@ public final class Subscribers {
         : signal(owner);
   }
 
-  public static void leave(@Nullable Object saved) {
-    if (saved != null) {
-      Handoff.exit(saved == LEFT_ROOT ? null : saved);
-    }
-  }
-
   /** Notes who made an operator that shares one subscription among all its subscribers. */
   public static void assembled(Object sharing) {
     Frame frame = ThreadCell.mine().capture();
@@ -204,7 +179,7 @@ public final class Subscribers {
 
   /**
    * Moves to the root for a shared subscription, which belongs to no one subscriber, unless the
-   * current scope made the operator itself. Returns what {@link #leave} needs.
+   * current scope made the operator itself. Returns what {@link Detours#end} needs.
    */
   public static @Nullable Object connecting(Object sharing, @Nullable Object assembler) {
     ThreadCell cell = ThreadCell.mine();
@@ -214,12 +189,7 @@ public final class Subscribers {
     }
     // Some of these operators are themselves the subscriber.
     KINDS.get(sharing.getClass()).setOwner(sharing, ScopeState.ROOT);
-    return current == ScopeState.ROOT ? null : enter(cell, null);
-  }
-
-  private static Object enter(ThreadCell cell, @Nullable Frame frame) {
-    Object saved = Handoff.enter(cell, frame == ScopeState.ROOT ? null : frame);
-    return saved == null ? LEFT_ROOT : saved;
+    return current == ScopeState.ROOT ? null : Detours.begin(null);
   }
 
   private static @Nullable Frame frameOf(@Nullable Object owner) {

@@ -2,6 +2,7 @@ package dev.ambit.agent.libraries.ttl;
 
 import dev.ambit.agent.adoption.Adoptions;
 import dev.ambit.agent.weave.InJavaBase;
+import dev.ambit.agent.weave.Supertypes;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -63,10 +64,8 @@ public final class Transmittables {
    */
   public static void listValues() {
     for (ThreadLocal<?> variable : Adoptions.withValues()) {
-      for (Class<?> type = variable.getClass(); type != null; type = type.getSuperclass()) {
-        if (type.getName().equals(TTL)) {
-          Object unused = variable.get();
-        }
+      if (Supertypes.anyBeginsWith(variable.getClass(), TTL)) {
+        Object unused = variable.get();
       }
     }
   }
