@@ -5,6 +5,7 @@ import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.Handoff;
 import dev.ambit.engine.frames.Ticket;
+import dev.ambit.engine.frames.WeakFrame;
 import dev.ambit.engine.support.Background;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,7 +31,7 @@ public abstract class Callback {
     }
   }
 
-  // Written once, before the wrapper is given to anyone.
+  // Written before the wrapper is given to anyone. Later the token may only become a weak one.
   private @Nullable Object token;
   private Object target = "";
 
@@ -89,6 +90,17 @@ public abstract class Callback {
 
   public static @Nullable Object enter(Object wrapper) {
     return Handoff.enter(((Callback) wrapper).token);
+  }
+
+  /**
+   * As {@link #enter}, for a subscriber's last signal: its publisher may keep it for long after.
+   */
+  public static @Nullable Object enterLast(Object wrapper) {
+    Object token = ((Callback) wrapper).token;
+    if (token instanceof Frame frame && !(frame instanceof WeakFrame)) {
+      ((Callback) wrapper).token = new WeakFrame(frame);
+    }
+    return Handoff.enter(token);
   }
 
   /** Returns the token of a wrapper, and null for anything else. */

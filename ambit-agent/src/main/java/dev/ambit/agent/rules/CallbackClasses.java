@@ -3,6 +3,7 @@ package dev.ambit.agent.rules;
 import dev.ambit.agent.jdk.internal.misc.Unsafe;
 import dev.ambit.agent.weave.Action;
 import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Operand;
 import dev.ambit.agent.weave.Transformer;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
@@ -71,7 +73,8 @@ final class CallbackClasses {
             && written.add(signature)) {
           delegate(writer, type, method);
           if (type == declared && method.getDeclaringClass() != Comparable.class) {
-            hooks.method(signature).runIn(Action.parse("Callback.enter(this)"));
+            String enter = isLastSignal(method) ? "enterLast" : "enter";
+            hooks.method(signature).runIn(Action.call(Callback.class, enter, Operand.THIS));
           }
         }
       }
@@ -81,6 +84,11 @@ final class CallbackClasses {
     byte[] bytes = file.bytes();
     return Unsafe.getUnsafe()
         .defineClass(null, bytes, 0, bytes.length, file.loader, neighbour.getProtectionDomain());
+  }
+
+  private static boolean isLastSignal(Method method) {
+    return Flow.Subscriber.class.isAssignableFrom(method.getDeclaringClass())
+        && (method.getName().equals("onComplete") || method.getName().equals("onError"));
   }
 
   private static int folderLength(Class<?> type) {

@@ -46,6 +46,15 @@ public final class HttpClientCatalogue implements Catalogue {
           });
     }
     scenarios.add(
+        "a connect timeout, whose timer a pooled connection keeps with its first exchange",
+        stage -> {
+          HttpRequest request =
+              HttpRequest.newBuilder(WebServer.start(stage).resolve("text")).build();
+          Supplier<HttpClient> client =
+              stage.lazy(() -> builder().connectTimeout(Duration.ofMinutes(1)).build());
+          return turn -> stage.keep(client.get().send(request, handler(turn)));
+        });
+    scenarios.add(
         "a request that times out",
         stage -> {
           ServerSocket silent =

@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -163,8 +164,17 @@ public final class Servers {
     Server broker = new Server();
     broker.startServer(settings);
     stage.atEnd(broker::stopServer);
-    Waits.until(() -> broker.getPort() > 0);
+    Waits.until(() -> isBound(broker));
     return broker;
+  }
+
+  /** The broker keeps its ports in a plain map, which its binding writes from another thread. */
+  private static boolean isBound(Server broker) {
+    try {
+      return broker.getPort() > 0;
+    } catch (ConcurrentModificationException justNow) {
+      return false;
+    }
   }
 
   /** Returns the port of a server whose loops end when their sockets close. */
