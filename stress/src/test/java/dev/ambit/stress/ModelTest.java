@@ -46,7 +46,7 @@ class ModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Root, leaveScope", "LinkedQueues, enqueued", "Threads, daemonSet", "Loops, begin"})
+  @CsvSource({"Detours, toRoot", "LinkedQueues, enqueued", "Threads, daemonSet", "Loops, begin"})
   void aRemovedHookIsCaught(String owner, String action, @TempDir Path directory)
       throws IOException {
     assertCaught(ModelRun.class, owner, action, directory);

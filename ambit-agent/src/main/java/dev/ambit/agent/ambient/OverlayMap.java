@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Changes over a map that is only read. An iteration sees the entries as they were at its start.
  */
 @InJavaBase
-public final class OverlayMap extends AbstractMap<Object, Object> {
+final class OverlayMap extends AbstractMap<Object, Object> {
   private static final Object REMOVED = new Object();
 
   final Map<Object, Object> changes;

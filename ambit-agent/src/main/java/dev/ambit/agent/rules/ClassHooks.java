@@ -185,6 +185,8 @@ public final class ClassHooks {
 
   /** Takes the end of a call's or a field's "owner.name", such as {@code "Queue.offer"}. */
   public ClassHooks on(Point point, String site, Action action) {
+    Rule.require(methods.length > 0, "no method has been named");
+    Rule.require((point == Point.DIVERT) == (action.condition() != null), "only divert has an if");
     for (String method : methods) {
       boolean optional = method.charAt(0) == '?';
       String named = method.substring(optional ? 1 : 0);

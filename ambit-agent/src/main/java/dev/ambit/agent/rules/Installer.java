@@ -57,7 +57,7 @@ public final class Installer extends Agent implements Rewriter {
    *
    * @throws IllegalStateException if a required feature does not fit
    */
-  public void start(Transformer transformer) throws ClassNotFoundException {
+  public void start(Transformer transformer) {
     // Whatever the transformer needs must be loaded first: it is not called for classes that it
     // loads. So a small class is sent through, and the result discarded.
     ClassFile sample = Helpers.fileOf(Tokens.class);
@@ -66,14 +66,7 @@ public final class Installer extends Agent implements Rewriter {
     connect(this);
     instrumentation.addTransformer(transformer, true);
     Class<?>[] early = instrumentation.getAllLoadedClasses();
-    // Classes that load now can gain fields, so they go before anything can run a hook.
     load(first);
-    for (ClassHooks hooks : loadedBy(first)) {
-      for (Hook hook : hooks.hooks) {
-        // So that no helper is initialised from inside the JDK's locks.
-        Class.forName(hook.action().owner().replace('/', '.'), true, null);
-      }
-    }
     List<Class<?>> stale = new ArrayList<>();
     for (Class<?> type : early) {
       if (!type.isArray() && transformer.missed(type) && instrumentation.isModifiableClass(type)) {
@@ -137,12 +130,23 @@ public final class Installer extends Agent implements Rewriter {
   }
 
   private static void load(List<Feature> features) {
+    // Classes that load now can gain fields, so they go before the helpers that look for those.
     for (ClassHooks hooks : loadedBy(features)) {
-      try {
-        Class.forName(hooks.name.replace('/', '.'), false, null);
-      } catch (ClassNotFoundException absent) {
-        // The feature does not fit, which its judging will report.
+      load(hooks.name, /* initialise= */ false);
+    }
+    for (ClassHooks hooks : loadedBy(features)) {
+      for (Hook hook : hooks.hooks) {
+        // So that no helper is initialised from inside the JDK's locks.
+        load(hook.action().owner(), /* initialise= */ true);
       }
+    }
+  }
+
+  private static void load(String className, boolean initialise) {
+    try {
+      Class.forName(className.replace('/', '.'), initialise, null);
+    } catch (ClassNotFoundException absent) {
+      // The feature does not fit, which its judging will report.
     }
   }
 

@@ -175,12 +175,22 @@ public final class Table {
       in(target.substring(0, hash)).method(list(target.substring(hash + 1)));
       rest = Row.afterFirst(rest);
     }
+    Row verb = verbs.get(word);
+    if (verb != null) {
+      readWith(Row.afterFirst(verb.rest()), rest, verb);
+    } else if (rest.isEmpty()) {
+      addVerb(word, index);
+    } else {
+      addWithArgument(word, rest);
+    }
+  }
+
+  private void addVerb(String word, int index) {
     switch (word) {
       case "method" -> {}
+      case "fence" -> hooks.fence();
       case "shared" -> hooks.shared();
       case "shared-unheard" -> hooks.sharedUnheard();
-      case "shared-from" -> hooks.sharedFrom(rest);
-      case "shared-while-null" -> hooks.sharedWhileNull(rest);
       case "callback" -> hooks.callback(index);
       case "callback-once" -> hooks.callbackOnce(index);
       case "owned" -> hooks.owned();
@@ -189,19 +199,19 @@ public final class Table {
       case "redeems" -> hooks.redeems();
       case "starts-drain" -> hooks.startsDrain();
       case "drain-loop" -> hooks.drainLoop();
+      default -> throw new IllegalArgumentException(word + " is no verb, or lacks its argument");
+    }
+  }
+
+  private void addWithArgument(String word, String rest) {
+    switch (word) {
+      case "shared-from" -> hooks.sharedFrom(rest);
+      case "shared-while-null" -> hooks.sharedWhileNull(rest);
       case "run-in" -> hooks.runIn(Action.parse(rest));
-      case "fence" -> hooks.fence();
       case "exit" -> hooks.onExit(Action.parse(rest));
       case "before", "instead", "after", "write" ->
           hooks.on(point(word), Row.first(rest), Action.parse(Row.afterFirst(rest)));
-      default -> {
-        Row verb = verbs.get(word);
-        if (verb != null) {
-          readWith(Row.afterFirst(verb.rest()), rest, verb);
-        } else {
-          hooks.on(point(word), Action.parse(rest));
-        }
-      }
+      default -> hooks.on(point(word), Action.parse(rest));
     }
   }
 

@@ -36,6 +36,10 @@ public record Action(
       int dot = text.indexOf('.', start);
       int open = text.indexOf('(');
       int close = text.indexOf(')');
+      String rest = text.substring(close + 1);
+      if (!rest.isEmpty() && !rest.startsWith(" if ")) {
+        throw new IllegalArgumentException("it is not an action");
+      }
       List<Operand> operands = new ArrayList<>();
       for (String operand : text.substring(open + 1, close).split(",", -1)) {
         if (!operand.isEmpty()) {
@@ -47,7 +51,7 @@ public record Action(
       action =
           call.with(
               equals < 0 ? null : Operand.parse(text.substring(0, equals)),
-              text.startsWith(" if ", close + 1) ? parse(text.substring(close + 5)) : null);
+              rest.isEmpty() ? null : parse(rest.substring(" if ".length())));
       PARSED.put(text, action);
     }
     return action;

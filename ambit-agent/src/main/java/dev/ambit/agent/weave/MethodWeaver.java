@@ -84,7 +84,7 @@ final class MethodWeaver extends CodeEditor {
   }
 
   private void enter() {
-    for (Point point : List.of(Point.ENTRY, Point.FORWARD, Point.RETURN, Point.THROW)) {
+    for (Point point : List.of(Point.ENTRY, Point.RETURN, Point.THROW)) {
       for (Hook hook : hooks) {
         if (hook.point() == point && !chains.contains(hook.chain())) {
           chains.add(hook.chain());

@@ -113,7 +113,10 @@ class TablesTest {
   @ParameterizedTest
   @CsvSource({
     "wrong-helper, Tokens has no public static isue with 1 parameters",
-    "wrong-word, SHRED",
+    "wrong-word, shred is no verb",
+    "extra-word, SHARED",
+    "after-action, not an action",
+    "no-condition, only divert has an if",
     "wrong-variable, there is no variable"
   })
   void aBadLineIsRefusedWithItsPlace(String name, String cause) {
