@@ -1,5 +1,6 @@
 package dev.ambit.agent.build;
 
+import dev.ambit.agent.rules.Agent;
 import dev.ambit.agent.rules.Libraries;
 import dev.ambit.agent.weave.Attachment;
 import dev.ambit.agent.weave.ClassFile;
@@ -56,6 +57,17 @@ public final class Bundler {
   private static final String MARK = Type.getDescriptor(InJavaBase.class);
   private static final Pattern LIBRARY =
       Pattern.compile(AGENT + "(libraries/\\w+/|ambient/storage/).*");
+
+  /**
+   * Members that the source must make public, and that no application may reach: a record's
+   * constructor that takes a raw offset, and the way to the installer.
+   */
+  private static final Map<String, String> FOR_HELPERS_ONLY =
+      Map.of(
+          Type.getInternalName(Attachment.class),
+          "<init>",
+          Type.getInternalName(Agent.class),
+          "get");
 
   private static final Pattern LOADS_WITH = Pattern.compile("(?m)^loads-with ((\\S+,\\s+)*\\S+)");
 
@@ -142,12 +154,9 @@ public final class Bundler {
           }
         };
     new ClassReader(classFile).accept(new ClassRemapper(type, remapper), 0);
-    if (name.equals(Type.getInternalName(Attachment.class))) {
-      // A record's constructor must be as public as the record, and this one takes a raw offset.
-      type.methods.stream()
-          .filter(method -> method.name.equals("<init>"))
-          .forEach(method -> method.access &= ~Opcodes.ACC_PUBLIC);
-    }
+    type.methods.stream()
+        .filter(method -> method.name.equals(FOR_HELPERS_ONLY.get(name)))
+        .forEach(method -> method.access &= ~Opcodes.ACC_PUBLIC);
     ClassWriter writer = new ClassWriter(0);
     type.accept(writer);
     if (!shared) {

@@ -16,6 +16,7 @@ public abstract class Agent {
     connected = Objects.requireNonNullElse(connected, agent);
   }
 
+  /** Only for helpers: the build makes it package-private. */
   public static Agent get() {
     return Objects.requireNonNull(connected);
   }

@@ -6,6 +6,7 @@ import dev.ambit.agent.weave.ClassWeaver;
 import dev.ambit.agent.weave.Hook;
 import dev.ambit.agent.weave.Hook.Point;
 import dev.ambit.agent.weave.Hook.Versions;
+import dev.ambit.agent.weave.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +135,7 @@ public final class ClassHooks {
 
   /** Calls one action on entry, and another, which finds that one's result saved, at every exit. */
   public ClassHooks around(Action entering, Action leaving) {
-    return method(methods).on(Point.ENTRY, entering.saved()).onExit(leaving);
+    return method(methods).on(Point.ENTRY, entering.into(Operand.SAVED)).onExit(leaving);
   }
 
   private ClassHooks around(String entering, String leaving) {

@@ -13,7 +13,7 @@ public final class Libraries {
   public static final String INDEX = "libraries/index.rules";
 
   /** No prefix is shorter. */
-  private static final int KEY_LENGTH = 8;
+  static final int KEY_LENGTH = 8;
 
   /** The tables' prefixes, by how those begin and then by the table's path. Never changed. */
   private final Map<String, Map<String, String[]>> prefixes = new HashMap<>();

@@ -62,10 +62,6 @@ public record Action(
     return with(replaced, condition);
   }
 
-  public Action saved() {
-    return into(Operand.SAVED);
-  }
-
   boolean uses(Operand.Kind kind) {
     for (Operand operand : operands) {
       if (operand.kind == kind) {

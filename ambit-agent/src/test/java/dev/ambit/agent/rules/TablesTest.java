@@ -64,6 +64,7 @@ class TablesTest {
       }
     }
     for (Feature feature : Table.read(table, "")) {
+      assertThat(feature.packages).allMatch(prefix -> prefix.length() >= Libraries.KEY_LENGTH);
       assertThat(feature.classes.keySet())
           .isNotEmpty()
           .allMatch(name -> Stream.of(feature.packages).anyMatch(name::startsWith));

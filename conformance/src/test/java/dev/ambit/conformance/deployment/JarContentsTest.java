@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.reflect.AccessFlag;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,18 @@ class JarContentsTest {
     }
 
     assertThat(used).isNotEmpty().allMatch(name -> name.matches("(java|jdk|sun)/.*"));
+  }
+
+  /** The installer has the JVM's instrumentation. */
+  @Test
+  void noPublicMethodInJavaBaseGivesTheInstallerAway() throws IOException {
+    assertThat(
+            classesOf(Jvm.agentJar()).stream()
+                .filter(type -> type.thisClass().asInternalName().startsWith("java/"))
+                .flatMap(type -> type.methods().stream())
+                .filter(method -> method.methodType().stringValue().endsWith("/AmbitAgent;")))
+        .isNotEmpty()
+        .noneMatch(method -> method.flags().has(AccessFlag.PUBLIC));
   }
 
   @Test

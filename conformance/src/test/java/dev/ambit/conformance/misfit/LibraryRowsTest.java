@@ -83,6 +83,7 @@ class LibraryRowsTest {
             "scala/concurrent/impl/Promise$Transformation",
             "com/google/common/util/concurrent/AbstractFuture",
             "io/reactivex/rxjava3/internal/operators/single/SingleCache",
+            "sun/nio/ch/AsynchronousFileChannelImpl",
             "java/util/TimerThread");
     requireSafe(new SabotagedAgent(directory), rows);
   }
