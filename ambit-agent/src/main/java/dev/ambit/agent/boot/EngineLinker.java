@@ -45,7 +45,7 @@ public final class EngineLinker implements Rewriter {
       int start = pool.startOfText(index);
       String text = start == 0 ? "" : old.substring(start, start + pool.u2(start - 2));
       if (text.contains(OWN)) {
-        out.append(old, copied, start - 2);
+        out.append(old.substring(copied, start - 2));
         copied = start + text.length();
         for (String group : GROUPS) {
           text = text.replace(OWN + group, Transformer.SHARED);
@@ -54,7 +54,7 @@ public final class EngineLinker implements Rewriter {
       }
     }
     if (copied > 0) {
-      file.replace(out.append(old, copied, old.length()).toString().getBytes(ISO_8859_1));
+      file.replace(out.append(old.substring(copied)).toString().getBytes(ISO_8859_1));
     }
   }
 }

@@ -77,7 +77,7 @@ public final class Table {
     }
     int close = text.indexOf('}', open);
     String value = variables.get(text.substring(open + 1, close));
-    Rule.require(value != null, "there is no variable for " + text);
+    Rule.require(value != null, "there is no variable of that name");
     return filledIn(text.substring(0, open)) + value + text.substring(close + 1);
   }
 

@@ -356,7 +356,8 @@ final class Ledger {
   }
 
   private void remove(Entry entry) {
-    if (!entry.siblings.remove(entry)) {
+    entry.siblings.remove(entry);
+    if (entry.siblings.isEmpty()) {
       byTask.remove(entry.siblings.task);
     }
     if (entry.state != State.OFFERING) {

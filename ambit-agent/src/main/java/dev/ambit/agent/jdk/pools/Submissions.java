@@ -39,13 +39,17 @@ final class Submissions {
     return frame != null ? frame : token;
   }
 
-  /**
-   * Returns whether any are left. One that leaves is the oldest, or a recent one that was refused.
-   */
-  boolean remove(Entry entry) {
-    boolean unused =
-        entry.state == State.OFFERING ? entries.removeLastOccurrence(entry) : entries.remove(entry);
-    return !entries.isEmpty();
+  /** Quick, since one that leaves is among the oldest, or is a recent one that was refused. */
+  void remove(Entry entry) {
+    if (entry.state == State.OFFERING) {
+      entries.removeLastOccurrence(entry);
+    } else {
+      entries.remove(entry);
+    }
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty();
   }
 
   /** Returns whether a stale entry could give one of these submissions another's frame. */
