@@ -60,7 +60,7 @@ class LibraryRowsTest {
           new Library("software/amazon/.*", "Aws"),
           new Library("io/vavr/.*", "Vavr"),
           new Library("org/apache/pekko/.*", "Pekko.*"),
-          new Library("akka/.*", "Akka"),
+          new Library("akka/(?!stream).*", "Akka"),
           new Library("cats/.*", "CatsEffect"),
           new Library("com/mongodb/.*", "Mongo"),
           new Library("com/rabbitmq/.*", "RabbitAmqp"),

@@ -22,8 +22,6 @@ public final class Unsafe {
 
   public native @Nullable Object getReferenceAcquire(Object owner, long offset);
 
-  public native void putReference(Object owner, long offset, @Nullable Object value);
-
   public native void putReferenceRelease(Object owner, long offset, @Nullable Object value);
 
   public native boolean compareAndSetReference(
