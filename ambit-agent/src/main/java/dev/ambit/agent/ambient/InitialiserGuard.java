@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -61,8 +62,9 @@ public final class InitialiserGuard implements Rewriter {
   /** Joins the hooks of the first tables, to spare their classes a second rewriting. */
   public InitialiserGuard(Installer installer) {
     instrumentation = installer.instrumentation;
-    guardedAlready = installer.firstClasses().keySet();
-    for (ClassHooks jdkClass : installer.firstClasses().values()) {
+    Map<String, ClassHooks> first = installer.firstClasses();
+    guardedAlready = first.keySet();
+    for (ClassHooks jdkClass : first.values()) {
       withGuard(jdkClass);
     }
   }

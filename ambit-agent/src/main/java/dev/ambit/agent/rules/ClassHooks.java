@@ -47,6 +47,25 @@ public final class ClassHooks {
     this.name = name;
   }
 
+  /** Adds the verb that a table or a rule file calls so. Only some use an argument's index. */
+  void addVerb(String word, int index) {
+    switch (word) {
+      case "method" -> {}
+      case "fence" -> fence();
+      case "shared" -> shared();
+      case "shared-unheard" -> sharedUnheard();
+      case "callback" -> callback(index);
+      case "callback-once" -> callbackOnce(index);
+      case "owned" -> owned();
+      case "owned-last" -> ownedLast();
+      case "queued" -> queued(index);
+      case "redeems" -> redeems();
+      case "starts-drain" -> startsDrain();
+      case "drain-loop" -> drainLoop();
+      default -> throw new IllegalArgumentException(word + " is no verb, or lacks its argument");
+    }
+  }
+
   // Shared work
 
   public ClassHooks shared() {
@@ -69,15 +88,15 @@ public final class ClassHooks {
 
   // Callbacks
 
-  ClassHooks callback(int index) {
+  private ClassHooks callback(int index) {
     return wrap("callback", "arg" + index).asOwnFence();
   }
 
-  ClassHooks callbackOnce(int index) {
+  private ClassHooks callbackOnce(int index) {
     return wrap("once", "arg" + index).asOwnFence();
   }
 
-  ClassHooks owned() {
+  private ClassHooks owned() {
     String[] named = methods;
     if (!captures) {
       captures = true;
@@ -87,21 +106,21 @@ public final class ClassHooks {
     return method(named).runIn(Action.parse("Tokens.enter(this)"));
   }
 
-  ClassHooks ownedLast() {
+  private ClassHooks ownedLast() {
     // A handler that another rule has added to the method does not keep this.
     return around("Tokens.remember(this)", "Tokens.drop(saved)").owned();
   }
 
   // Queued work
 
-  ClassHooks queued(int index) {
+  private ClassHooks queued(int index) {
     return wrap("queued", "arg" + index)
         .on(Point.ENTRY, Action.parse("saved = Tokens.remember(arg" + index + ")"))
         .on(Point.THROW, Action.parse("Callback.refused(saved)"))
         .asOwnFence();
   }
 
-  ClassHooks redeems() {
+  private ClassHooks redeems() {
     return withAttachment().runIn(Action.parse("Tokens.redeem(this)"));
   }
 
@@ -112,12 +131,12 @@ public final class ClassHooks {
 
   // Drain loops
 
-  ClassHooks startsDrain() {
+  private ClassHooks startsDrain() {
     Action start = Action.parse("Trampolines.startDrain(receiver, passed0)");
     return method(methods).on(Point.INSTEAD, "Executor.execute", start).asOwnFence();
   }
 
-  ClassHooks drainLoop() {
+  private ClassHooks drainLoop() {
     String[] submitting = methods;
     withAttachment().method("run").on(Point.THROW, Action.parse("Backlog.strand(this)"));
     return method(submitting)
@@ -143,7 +162,7 @@ public final class ClassHooks {
   }
 
   /** Where the feature does not fit, the methods run in the root. */
-  ClassHooks fence() {
+  private ClassHooks fence() {
     around("Handoff.enterRoot()", "Handoff.exit(saved)").asOwnFence();
     hooks.subList(chainStart, hooks.size()).clear();
     return this;

@@ -131,14 +131,16 @@ public final class Installer extends Agent implements Rewriter {
 
   private static void load(List<Feature> features) {
     // Classes that load now can gain fields, so they go before the helpers that look for those.
+    Set<String> helpers = new LinkedHashSet<>();
     for (ClassHooks hooks : loadedBy(features)) {
       load(hooks.name, /* initialise= */ false);
-    }
-    for (ClassHooks hooks : loadedBy(features)) {
       for (Hook hook : hooks.hooks) {
-        // So that no helper is initialised from inside the JDK's locks.
-        load(hook.action().owner(), /* initialise= */ true);
+        helpers.add(hook.action().owner());
       }
+    }
+    for (String helper : helpers) {
+      // So that no helper is initialised from inside the JDK's locks.
+      load(helper, /* initialise= */ true);
     }
   }
 

@@ -179,27 +179,9 @@ public final class Table {
     if (verb != null) {
       readWith(Row.afterFirst(verb.rest()), rest, verb);
     } else if (rest.isEmpty()) {
-      addVerb(word, index);
+      hooks.addVerb(word, index);
     } else {
       addWithArgument(word, rest);
-    }
-  }
-
-  private void addVerb(String word, int index) {
-    switch (word) {
-      case "method" -> {}
-      case "fence" -> hooks.fence();
-      case "shared" -> hooks.shared();
-      case "shared-unheard" -> hooks.sharedUnheard();
-      case "callback" -> hooks.callback(index);
-      case "callback-once" -> hooks.callbackOnce(index);
-      case "owned" -> hooks.owned();
-      case "owned-last" -> hooks.ownedLast();
-      case "queued" -> hooks.queued(index);
-      case "redeems" -> hooks.redeems();
-      case "starts-drain" -> hooks.startsDrain();
-      case "drain-loop" -> hooks.drainLoop();
-      default -> throw new IllegalArgumentException(word + " is no verb, or lacks its argument");
     }
   }
 

@@ -19,13 +19,6 @@ public enum Verb implements Form {
   public void add(Rule rule, ClassHooks hooks) {
     boolean takesArgument = this == CALLBACK || this == QUEUED;
     hooks.method(takesArgument ? rule.method() : rule.methodAlone());
-    ClassHooks unused =
-        switch (this) {
-          case SHARED -> hooks.shared();
-          case CALLBACK -> hooks.callback(rule.argument());
-          case QUEUED -> hooks.queued(rule.argument());
-          case OWNED -> hooks.owned();
-          case OWNED_LAST -> hooks.ownedLast();
-        };
+    hooks.addVerb(word(), takesArgument ? rule.argument() : 0);
   }
 }

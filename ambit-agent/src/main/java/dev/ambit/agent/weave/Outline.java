@@ -44,11 +44,22 @@ public final class Outline {
       return 0;
     }
 
+    /** Returns where its instructions begin in the file, or zero if it has none. */
+    public int codeStart() {
+      int attribute = code();
+      return attribute == 0 ? 0 : attribute + CodeEditor.HEADER;
+    }
+
+    public int codeEnd() {
+      int first = codeStart();
+      return first == 0 ? 0 : first + pool.u4(first - 4);
+    }
+
     /** Returns the methods that it calls, each as "owner.name(descriptor)". */
     public List<String> calls() {
       List<String> calls = new ArrayList<>();
-      int first = code() + CodeEditor.HEADER;
-      int last = first == CodeEditor.HEADER ? 0 : first + pool.u4(first - 4);
+      int first = codeStart();
+      int last = codeEnd();
       for (int at = first; at < last; at += CodeEditor.lengthOf(pool, first, at)) {
         int opcode = pool.bytes[at] & 0xff;
         if (opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEINTERFACE) {
@@ -65,6 +76,7 @@ public final class Outline {
   // Where each list begins, with its length.
   final int fieldsAt;
   final int methodsAt;
+  public final int attributesAt;
 
   private final ConstantPool pool;
 
@@ -72,7 +84,7 @@ public final class Outline {
     pool = file.pool();
     fieldsAt = pool.end + 8 + 2 * pool.u2(pool.end + 6);
     methodsAt = read(fieldsAt, fields);
-    read(methodsAt, methods);
+    attributesAt = read(methodsAt, methods);
   }
 
   /** Returns the descriptor of each field, and an empty one for each method. */

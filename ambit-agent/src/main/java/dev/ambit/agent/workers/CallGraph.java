@@ -119,9 +119,10 @@ final class CallGraph {
   /** Returns whether a method is an entry, or the only thing that an entry does. */
   boolean isMain(Code code) {
     for (Code entry : entries) {
+      BitSet reachable = entry.reachable(0, new BitSet());
       List<Call> work = new ArrayList<>();
       for (Call call : entry.calls) {
-        if (call.kind() != CallKind.CHORE && entry.reachable(0, new BitSet()).get(call.at())) {
+        if (call.kind() != CallKind.CHORE && reachable.get(call.at())) {
           work.add(call);
         }
       }
@@ -143,7 +144,7 @@ final class CallGraph {
       return null;
     }
     ClassReader reader = new ClassReader(file.bytes());
-    Shortlist shortlist = Shortlist.ofSubmissions(new Skim(reader, file.bytes()));
+    Shortlist shortlist = Shortlist.ofSubmissions(new Skim(reader, file));
     return shortlist.worthParsing.contains(call.node().name.concat(call.node().desc))
         ? new CallGraph(reader, shortlist, loader)
         : null;

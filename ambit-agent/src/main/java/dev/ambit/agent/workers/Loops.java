@@ -140,10 +140,11 @@ public final class Loops {
       return;
     }
     boolean isTask = Errands.isTask(message);
-    if (Queues.isConcurrent(queue) ? isTask : !(locked && isPlain(queue))) {
+    boolean isConcurrent = Queues.isConcurrent(queue);
+    if (isConcurrent ? isTask : !(locked && isPlain(queue))) {
       return;
     }
-    if (Queues.isConcurrent(queue)) {
+    if (isConcurrent) {
       Queues.ensureFeed(queue);
     }
     Frame sender = frame == null || isTask ? frame : new WeakFrame(frame.scope);

@@ -58,10 +58,14 @@ final class Shortlist {
 
   private void choose(ClassFile file) {
     Set<Method> handing = skim.having(Sign.HANDS_ON);
+    Set<Method> takers = callersOf(skim.having(Sign.TAKES));
+    Set<Method> waiters = callersOf(skim.having(Sign.WAITS));
+    waiters.addAll(takers);
     List<Method> entries = new ArrayList<>();
     List<Method> acceptors = new ArrayList<>();
     for (Method method : skim.methods()) {
-      if ((!handing.isEmpty() && isOnlyCalledFromNested(method)) || isInheritedStep(method, file)) {
+      if ((!handing.isEmpty() && isOnlyCalledFromNested(method))
+          || (waiters.contains(method) && isInheritedStep(method, file))) {
         nestedEntries.add(method.signature);
         entries.add(method);
       } else if (CallGraph.isEntry(method.signature) || isTasksLambda(method)) {
@@ -76,9 +80,8 @@ final class Shortlist {
       }
     }
     Set<Method> inTasks = calleesOf(entries);
-    Set<Method> takers = callersOf(skim.having(Sign.TAKES));
     add(calleesOf(acceptors));
-    addLoops(inTasks, takers);
+    addLoops(inTasks, takers, waiters);
     addRepeats(inTasks);
     addCallbacks();
     add(skim.having(Sign.RUNS));
@@ -98,9 +101,7 @@ final class Shortlist {
   }
 
   /** Adds the loops that may be a worker's, what leads to them, and the ways to their waits. */
-  private void addLoops(Set<Method> inTasks, Set<Method> takers) {
-    Set<Method> waiters = callersOf(skim.having(Sign.WAITS));
-    waiters.addAll(takers);
+  private void addLoops(Set<Method> inTasks, Set<Method> takers, Set<Method> waiters) {
     List<Method> looping = new ArrayList<>();
     for (Method method : skim.having(Sign.LOOPS)) {
       boolean hasSign = waiters.contains(method) || skim.having(Sign.STOPS).contains(method);
@@ -186,9 +187,7 @@ final class Shortlist {
         || !method.signature.endsWith("()V")
         || !method.callers.isEmpty()
         || (method.access & (Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC)) != 0
-        || CallGraph.isEntry(method.signature)
-        || !(callersOf(skim.having(Sign.WAITS)).contains(method)
-            || callersOf(skim.having(Sign.TAKES)).contains(method))) {
+        || CallGraph.isEntry(method.signature)) {
       return false;
     }
     List<String> supertypes = file.supertypes();

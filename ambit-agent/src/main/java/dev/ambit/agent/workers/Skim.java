@@ -1,5 +1,7 @@
 package dev.ambit.agent.workers;
 
+import dev.ambit.agent.weave.ClassFile;
+import dev.ambit.agent.weave.Outline;
 import dev.ambit.agent.weave.Transformer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -73,12 +75,14 @@ final class Skim {
     /** The names of the interfaces' methods that those lambdas implement. */
     final List<String> roles = new ArrayList<>(0);
 
-    private int start;
-    private int end;
+    private final int start;
+    private final int end;
 
-    private Method(String signature, int access) {
-      this.signature = signature;
-      this.access = access;
+    private Method(Outline.Member member) {
+      signature = member.signature();
+      access = member.access();
+      start = member.codeStart();
+      end = member.codeEnd();
     }
   }
 
@@ -130,13 +134,20 @@ final class Skim {
   private final @Nullable Sign[] signs;
   private final @Nullable Method[] own;
 
-  Skim(ClassReader reader, byte[] bytes) {
+  Skim(ClassReader reader, ClassFile file) {
     this.reader = reader;
-    this.bytes = bytes;
+    this.bytes = file.bytes();
     buffer = new char[reader.getMaxStringLength()];
     signs = new Sign[reader.getItemCount()];
     own = new Method[signs.length];
-    readBootstraps(readMethods());
+    Outline outline = new Outline(file);
+    for (Outline.Member member : outline.methods) {
+      Method method = new Method(member);
+      if (method.start != 0) {
+        methods.put(method.signature, method);
+      }
+    }
+    readBootstraps(outline.attributesAt);
     readConstants();
     for (Method method : methods.values()) {
       scan(method);
@@ -169,28 +180,6 @@ final class Skim {
       users.put(sign, found);
     }
     found.add(method);
-  }
-
-  /** Returns where the class's own attributes are counted. */
-  private int readMethods() {
-    int at = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
-    for (boolean ofMethods : new boolean[] {false, true}) {
-      int count = reader.readUnsignedShort(at);
-      at += 2;
-      for (; count > 0; count--) {
-        Method method =
-            ofMethods ? new Method(signatureAt(at + 2), reader.readUnsignedShort(at)) : null;
-        int attributes = reader.readUnsignedShort(at + 6);
-        for (at += 8; attributes > 0; attributes--, at += 6 + reader.readInt(at + 2)) {
-          if (method != null && "Code".equals(reader.readUTF8(at, buffer))) {
-            method.start = at + 14;
-            method.end = method.start + reader.readInt(at + 10);
-            methods.put(method.signature, method);
-          }
-        }
-      }
-    }
-    return at;
   }
 
   private void readBootstraps(int attributes) {

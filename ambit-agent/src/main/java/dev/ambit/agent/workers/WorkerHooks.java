@@ -48,7 +48,7 @@ final class WorkerHooks {
   /** Hooks a class's listeners for ends and, unless a table has them, its loops and its tasks. */
   static void apply(ClassFile file) {
     ClassReader reader = new ClassReader(file.bytes());
-    Skim skim = new Skim(reader, file.bytes());
+    Skim skim = new Skim(reader, file);
     Shortlist shortlist = file.isClaimed() ? Shortlist.ofTabled(skim) : Shortlist.ofAll(skim, file);
     if (shortlist.worthParsing.isEmpty()) {
       return;

@@ -16,8 +16,9 @@ public final class LinkedDeques {
   public static void constructed() {}
 
   public static void enqueued(@Nullable Object queuesMark, Object node, Object task) {
-    if (queuesMark == WorkQueues.CARRIES) {
-      TOKEN.set(node, FutureTasks.issueUnderLock(task));
+    Object token = queuesMark == WorkQueues.CARRIES ? FutureTasks.issueUnderLock(task) : null;
+    if (token != null) {
+      TOKEN.set(node, token);
     }
   }
 

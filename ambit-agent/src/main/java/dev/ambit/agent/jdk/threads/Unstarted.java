@@ -4,10 +4,6 @@ import dev.ambit.agent.rules.ThreadCell;
 import dev.ambit.agent.weave.InJavaBase;
 import dev.ambit.engine.frames.Frame;
 import dev.ambit.engine.frames.WeakFrame;
-import dev.ambit.engine.support.Alarm;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -17,29 +13,20 @@ import org.jspecify.annotations.Nullable;
  * newest is remembered, and those that it overtakes are listed.
  */
 @InJavaBase
-public final class Unstarted implements Runnable {
+public final class Unstarted extends Expiring<ThreadCell> {
   private static final AtomicReference<@Nullable ThreadCell> NEWEST = new AtomicReference<>();
   private static final Unstarted LISTS = new Unstarted();
-  private static final Alarm SWEEP = new Alarm(TimeUnit.SECONDS.toNanos(1), LISTS);
-
-  /** Guarded by this. */
-  private List<ThreadCell> overtaken = new ArrayList<>();
-
-  /** Those that the last sweep found. Only the sweep touches it. */
-  private List<ThreadCell> due = List.of();
 
   private Unstarted() {}
 
   static void watch(ThreadCell cell) {
     LISTS.add(NEWEST.getAndSet(cell));
-    SWEEP.set();
+    LISTS.sweepSoon();
   }
 
   private void add(@Nullable ThreadCell cell) {
     if (cell != null && !cell.started) {
-      synchronized (this) {
-        overtaken.add(cell);
-      }
+      list(cell);
     }
   }
 
@@ -56,22 +43,18 @@ public final class Unstarted implements Runnable {
 
   @Override
   public void run() {
-    for (ThreadCell cell : due) {
-      synchronized (cell) {
-        Frame frame = cell.frame;
-        if (!cell.started && frame != null && !(frame instanceof WeakFrame)) {
-          cell.frame = new WeakFrame(frame);
-          cell.loosenHome(frame.scope);
-        }
-      }
-    }
     add(NEWEST.getAndSet(null));
-    synchronized (this) {
-      due = overtaken;
-      overtaken = new ArrayList<>();
-    }
-    if (!due.isEmpty()) {
-      SWEEP.set();
+    super.run();
+  }
+
+  @Override
+  protected void expire(ThreadCell cell) {
+    synchronized (cell) {
+      Frame frame = cell.frame;
+      if (!cell.started && frame != null && !(frame instanceof WeakFrame)) {
+        cell.frame = new WeakFrame(frame);
+        cell.loosenHome(frame.scope);
+      }
     }
   }
 }
